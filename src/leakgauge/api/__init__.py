@@ -1,0 +1,1 @@
+"""The public functions: results joined to their display."""

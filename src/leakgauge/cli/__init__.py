@@ -1,0 +1,23 @@
+"""The `leakgauge` command. Each module here registers its subcommands and imports its work only when run."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from leakgauge.cli import audit, check, run, synth
+from leakgauge.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="leakgauge", description="Measure what leaks out of a table.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (audit, check, synth, run):
+        module.register(commands)
+    arguments = parser.parse_args(argv)
+    try:
+        return int(arguments.handler(arguments))
+    except InputError as error:
+        print(f"leakgauge: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

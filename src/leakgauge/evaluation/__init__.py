@@ -1,0 +1,1 @@
+"""Learners, metrics, statistics, and the one function that measures a gap."""

@@ -1,0 +1,30 @@
+"""A learner is a function from a `Training` to a predictor. Each has a module, so that cells digest only theirs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from leakgauge.data.task import Task
+
+Features: TypeAlias = Any
+"""A two-dimensional float array, or a SciPy sparse matrix."""
+
+
+@dataclass(frozen=True)
+class Training:
+    features: Features
+    y: NDArray[Any]
+    task: Task
+    seed: int
+    classes: int = 2
+    """How many classes the whole table has: a rare one may be absent from these rows."""
+    categories: int = 0
+    """How many leading features are level codes, for a learner with its own handling of categories."""
+
+
+Predictor: TypeAlias = Callable[[Features], NDArray[Any]]
+"""Gives the positive class's score, a column per class, or the predicted number."""
+
+Learner: TypeAlias = Callable[[Training], Predictor]

@@ -1,0 +1,1 @@
+"""Running jobs: the worker pool, code digests, atomic writes."""
