@@ -1,0 +1,42 @@
+"""Loading a function or class that a user names."""
+
+import importlib
+import os
+import sys
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from leakgauge.errors import InputError
+
+
+def split_reference(reference: str) -> tuple[str, str]:
+    """Split `module:name`, `module.name` or `file.py:name`, and make the module importable.
+
+    As for a script, the current folder and the file's own folder are searched.
+    """
+    source, _, name = reference.rpartition(":" if ":" in reference else ".")
+    if not (source and name) or reference.endswith(".py"):
+        raise InputError(f"{reference!r} must have the form module:name or file.py:name")
+    if os.curdir not in sys.path:
+        sys.path.append(os.curdir)
+    if not source.endswith(".py"):
+        return source, name
+    path = Path(source).resolve()
+    if not path.is_file():
+        raise InputError(f"there is no file {source}")
+    if str(path.parent) not in sys.path:
+        sys.path.insert(0, str(path.parent))
+    return path.stem, name
+
+
+def load_object(reference: str) -> Any:
+    source, name = split_reference(reference)
+    try:
+        module = importlib.import_module(source)
+    except Exception as error:
+        raise InputError(f"cannot import {source}: {type(error).__name__}: {error}") from error
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        raise InputError(f"{module.__file__} defines no {name!r}") from None
