@@ -9,10 +9,15 @@ from numpy.typing import NDArray
 from leakgauge.evaluation.learners import Features, Predictor, Training
 
 ROUNDS = 100
+LEAF_ROWS = 20
+"""LightGBM's default for the fewest rows in a leaf."""
+BINNING_ROWS = 200_000
+"""Above this LightGBM picks its bins from a sample, which depends on the order of the rows."""
+SCARCE_SHARE = 0.005
 
 
-def fit(training: Training, *, fast: bool = True) -> Predictor:
-    """Fit what `LGBMClassifier` or `LGBMRegressor` would."""
+def fit(training: Training, *, fast_path: bool = True) -> Predictor:
+    """Fit what `LGBMClassifier` or `LGBMRegressor` would. `fast_path` allows equal rows to be collapsed."""
     settings: dict[str, Any] = {
         "objective": training.task,
         "num_class": training.classes if training.task == "multiclass" else 1,
@@ -21,18 +26,55 @@ def fit(training: Training, *, fast: bool = True) -> Predictor:
         "force_col_wise": True,
         "verbose": -1,
     }
-    data = lightgbm.Dataset(
-        training.features, training.y, categorical_feature=list(range(training.categories)), params=settings
-    )
-    booster = lightgbm.Booster(settings, data)
+    data = None
+    if fast_path and training.task == "binary" and not training.categories and _is_one_column(training.features):
+        data = _collapsed(training.features[:, 0], training.y, settings) or _sorted(training, settings)
+    if data is None:
+        categories = list(range(training.categories))
+        data = lightgbm.Dataset(training.features, training.y, categorical_feature=categories, params=settings)
+    booster = lightgbm.Booster(data.params, data)
     for _ in range(ROUNDS):
         if booster.update():
             break
 
     def predict(features: Features) -> NDArray[Any]:
-        if isinstance(features, np.ndarray) and features.shape[1] == 1:
+        if _is_one_column(features):
             values, inverse = np.unique(features[:, 0], return_inverse=True)
             return np.asarray(booster.predict(values[:, None], num_threads=1))[inverse]
         return np.asarray(booster.predict(features, num_threads=1))
 
     return predict
+
+
+def _is_one_column(features: Features) -> bool:
+    return isinstance(features, np.ndarray) and features.shape[1] == 1
+
+
+def _collapsed(column: NDArray[Any], y: NDArray[Any], settings: dict[str, Any]) -> lightgbm.Dataset | None:
+    """One weighted row per distinct value, or None where that could change the trees.
+
+    The gradients are those of the full rows. The leaf minimum is not: a least hessian stands in for it, so rows
+    are collapsed only if nearly all of them have a value that can fill a leaf by itself.
+    """
+    values, counts = np.unique(column, return_counts=True)
+    if counts[counts < LEAF_ROWS].sum() > SCARCE_SHARE * len(column) or np.isnan(values[-1]):
+        return None
+    positives = np.diff(np.sort(column[y == 1]).searchsorted(values, "right"), prepend=0)
+    prior = positives.sum() / len(column)
+    collapsed = settings | {
+        "objective": "cross_entropy",
+        "min_data_in_leaf": 0,
+        "min_sum_hessian_in_leaf": (LEAF_ROWS - 0.5) * prior * (1 - prior),
+        "feature_pre_filter": False,
+    }
+    binned = np.repeat(values, counts) if len(column) <= BINNING_ROWS else column
+    bins = lightgbm.Dataset(binned[:, None], params=collapsed)
+    return lightgbm.Dataset(values[:, None], positives / counts, weight=counts, reference=bins, params=collapsed)
+
+
+def _sorted(training: Training, settings: dict[str, Any]) -> lightgbm.Dataset | None:
+    """The same rows in order of value: the trees are the same, and each split of the rows is predictable."""
+    if len(training.y) > BINNING_ROWS:
+        return None
+    order = np.lexsort((training.y, training.features[:, 0]))
+    return lightgbm.Dataset(training.features[order], training.y[order], params=settings)
