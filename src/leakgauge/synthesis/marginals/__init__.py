@@ -1,0 +1,1 @@
+"""The default generator: a network of noisy marginals."""

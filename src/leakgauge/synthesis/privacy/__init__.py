@@ -1,0 +1,1 @@
+"""Noise, its cost, and the one gate through which counts of private rows pass."""
