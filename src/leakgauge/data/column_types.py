@@ -1,0 +1,109 @@
+"""What a column of text cells holds, judged from all its rows."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from leakgauge.data import spellings
+from leakgauge.data.spellings import DecimalMark
+from leakgauge.data.table import layout_of
+from leakgauge.errors import InputError
+
+Kind = Literal["text", "whole number", "number", "date", "timestamp", "empty"]
+
+GLANCE = 500
+"""Cells that are tried first: most columns of text are known by them."""
+STRAY_SHARE = 0.02
+"""Fractions stay numbers among this share of cells such as `#DIV/0!` or `pending`, which count as blank."""
+
+
+def column_kind(table: pd.DataFrame, name: str) -> Kind:
+    cells = table[name].dropna()
+    if cells.empty:
+        return "empty"
+    if layout_of(table).dtypes.get(name) == "category":
+        return "text"
+    values = _values(cells)
+    glance = values.head(GLANCE)
+    if spellings.is_number(glance).mean() > 0.5:
+        numbers = spellings.parse_numbers(values, decimal_mark(table, name))
+        strays = np.isnan(numbers)
+        if (numbers[~strays] % 1 != 0).any():
+            return "number" if strays.mean() <= STRAY_SHARE or strays.sum() == 1 else "text"
+        return "text" if strays.any() else "whole number"
+    if len(glance) and spellings.is_date(glance).all() and spellings.is_date(values).all():
+        clocks = values.str.replace(r"[T ,]+00:00(?::00(?:\.0+)?)?(?:Z|[-+][0-9:]+)?$", "", regex=True)
+        return "timestamp" if clocks.str.contains(":", regex=False).any() else "date"
+    return "text"
+
+
+def decimal_mark(table: pd.DataFrame, name: str | None = None) -> DecimalMark:
+    """The decimal mark of one column or of the table. A column of cells like `1,234` follows the other columns."""
+    if name is not None:
+        cells = table[name].dropna()
+        unclear = cells[cells.str.contains("[.,]")].head(GLANCE)
+        if unclear.empty:
+            return "."
+        if lead := _comma_lead(unclear):
+            return "," if lead > 0 else "."
+    top = table.head(GLANCE)
+    columns = [top[column].dropna() for column in top]
+    if lead := sum(_comma_lead(cells) for cells in columns if spellings.is_number(cells).mean() > 0.5):
+        return "," if lead > 0 else "."
+    return (
+        "," if layout_of(table).separator == ";" and any(c.str.contains("[0-9],[0-9]").any() for c in columns) else "."
+    )
+
+
+def read_numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
+    return spellings.parse_numbers(table[name], decimal_mark(table, name))
+
+
+def read_levels(table: pd.DataFrame, name: str, kind: Kind) -> pd.Categorical:
+    """The column's levels. Among whole numbers `41` and `41.0` are one level, and `041` is another."""
+    cells = table[name]
+    if kind == "whole number":
+        digits = spellings.plain_numbers(cells, decimal_mark(table, name))
+        cells = digits.str.replace(r"\.0*$", "", regex=True) if digits.str.contains(".", regex=False).any() else digits
+    codes, levels = pd.factorize(cells)
+    return pd.Categorical.from_codes(codes, levels, validate=False)
+
+
+def read_times(table: pd.DataFrame, name: str, *, day_first: bool | None = None) -> NDArray[np.float64]:
+    """Dates as seconds since 1970, or numbers as they are; NaN for a blank. Any other cell is an error."""
+    cells = table[name]
+    if spellings.is_number(_values(cells).head(GLANCE)).mean() > 0.5:
+        times = read_numbers(table, name)
+    else:
+        dates = spellings.parse_dates(cells, _is_day_first(cells) if day_first is None else day_first)
+        times = (dates - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    if len(unread := _values(cells[np.isnan(times)])):
+        raise InputError(
+            f"{unread.iloc[0]!r} in row {unread.index[0] + 1} of column {name!r} is not a date or a number like the "
+            "others; write dates as 2024-01-31"
+        )
+    return times
+
+
+def _is_day_first(cells: pd.Series) -> bool:
+    """Settled by a day above 12, or by dots, which no month-first convention uses."""
+    dates = pd.Series(cells[cells.str.fullmatch(spellings.YEAR_LAST[1:-1])].unique(), dtype="str")
+    first, second = (dates.str.replace(spellings.YEAR_LAST, group, regex=True).astype(int) for group in (r"\1", r"\2"))
+    if (first > 12).any() or (second > 12).any() or (first == second).all():
+        return bool((first > 12).sum() > (second > 12).sum())
+    if dates.str.match(r"[0-9]+\.").all():
+        return True
+    raise InputError(
+        f"{dates[first != second].iloc[0]!r} in column {cells.name!r} could be day first or month first, and no "
+        "other cell settles it; write dates as 2024-01-31"
+    )
+
+
+def _values(cells: pd.Series) -> pd.Series:
+    return cells[cells.notna() & ~spellings.is_missing_marker(cells)]
+
+
+def _comma_lead(cells: pd.Series) -> int:
+    return int(spellings.is_number(cells, ",").sum() - spellings.is_number(cells, ".").sum())

@@ -1,0 +1,116 @@
+"""From a table of text cells and the name of its target to the rows that a gap is measured on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from leakgauge.data.column_types import Kind, column_kind, read_levels, read_numbers, read_times
+from leakgauge.data.names import find_column
+from leakgauge.data.sample import Indices, Rows
+from leakgauge.data.spellings import is_missing_marker
+from leakgauge.data.table import layout_of
+from leakgauge.data.task import Task, read_target
+from leakgauge.errors import InputError
+
+LEVEL_KINDS = ("text", "whole number", "date")
+NUMBER_KINDS = ("number", "whole number", "timestamp")
+NO_LABEL = ("n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
+
+
+@dataclass(frozen=True)
+class Problem:
+    rows: Rows
+    """The rows that have a target, in the table's order."""
+    task: Task
+    target: str
+    classes: tuple[str, ...]
+    """In the order of their codes: of two, the second is positive. Empty for regression."""
+    kinds: Mapping[str, Kind]
+    """What each column holds, the target aside."""
+    number_columns: tuple[str, ...]
+    """The names of `rows.numbers`."""
+    kept: Indices
+    """The positions of `rows` in the table."""
+    rows_without_target: int
+
+
+def read_problem(
+    table: pd.DataFrame,
+    target: object,
+    *,
+    columns: Sequence[object] | None = None,
+    task: Task | None = None,
+    ignore: Sequence[str] = (),
+) -> Problem:
+    """Take `table`, as `read_table` gives it, apart into levels, numbers and a target.
+
+    Text, whole numbers and dates are levels; fractions and timestamps are numbers. Given `columns`, exactly those
+    are levels, the other numeric columns are numbers, and the rest are left out. So are the columns in `ignore`.
+    """
+    name = find_column(target, table.columns, "target")
+    kinds = {column: column_kind(table, column) for column in table.columns if column != name}
+    if columns is None:
+        levels = [column for column, kind in kinds.items() if kind in LEVEL_KINDS and column not in ignore]
+    else:
+        levels = list(dict.fromkeys(find_column(column, table.columns) for column in columns))
+        if name in levels:
+            raise InputError(f"{name!r} is the target, so it cannot also be a column to encode")
+    numbers = [column for column, kind in kinds.items() if kind in NUMBER_KINDS and column not in {*levels, *ignore}]
+
+    labels = _labels(table, name, task)
+    kept = np.flatnonzero(labels.notna())
+    distinct = labels.dropna().unique()
+    if len(distinct) < 2:
+        found = f"only one class, {str(distinct[0])!r}" if len(distinct) else "no values"
+        raise InputError(f"the target {name!r} has {found}; there is nothing to predict")
+    try:
+        read = read_target(labels.iloc[kept], task)
+    except ValueError as error:
+        raise InputError(f"the target {name!r} cannot be used: {error}") from None
+
+    frame = pd.DataFrame({c: read_levels(table, c, kinds[c]) for c in levels}, index=pd.RangeIndex(len(table)))
+    matrix = [(read_times if kinds[c] == "timestamp" else read_numbers)(table, c)[kept] for c in numbers]
+    return Problem(
+        Rows(frame.take(kept).reset_index(drop=True), read.values, np.column_stack(matrix) if matrix else None),
+        read.task,
+        name,
+        () if read.task == "regression" else tuple(map(_class_name, read.classes)),
+        kinds,
+        tuple(numbers),
+        kept,
+        len(table) - len(kept),
+    )
+
+
+def _labels(table: pd.DataFrame, name: str, task: Task | None) -> pd.Series:
+    """The target as numbers or as text, missing where a row has none."""
+    cells = table[name]
+    kind = column_kind(table, name)
+    if kind in ("number", "whole number"):
+        return pd.Series(read_numbers(table, name))
+    if kind == "text":
+        numbers = read_numbers(table, name)
+        strays = cells[np.isnan(numbers) & cells.notna() & ~is_missing_marker(cells)]
+        declared = layout_of(table).dtypes.get(name) == "category"
+        if strays.empty and (task == "regression" or not declared):
+            return pd.Series(numbers)
+        if len(strays) and (task == "regression" or (task is None and len(strays) < 0.05 * cells.count())):
+            raise InputError(
+                f"the target {name!r} should hold numbers, but row {strays.index[0] + 1} has {strays.iloc[0]!r}; "
+                "correct it or leave it blank, or set the task to multiclass"
+            )
+    # `Yes` and `yes` are one class, under its commonest spelling.
+    spelled: dict[str, str] = {}
+    classes = {label: spelled.setdefault(label.casefold(), label) for label in cells.value_counts().index}
+    # `NA` is a class among codes such as `EU` and `APAC`, and otherwise how R writes a blank.
+    others = [label for label in spelled.values() if label.casefold() not in ("na", *NO_LABEL)]
+    among_codes = all(label.isupper() and len(label) > 1 for label in others) and not {"TRUE", "YES"} & set(others)
+    blanks = NO_LABEL if among_codes or len(others) < 2 else ("na", *NO_LABEL)
+    return cells.map({label: kept for label, kept in classes.items() if label.casefold() not in blanks})
+
+
+def _class_name(label: Any) -> str:
+    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
