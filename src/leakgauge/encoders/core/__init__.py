@@ -1,0 +1,1 @@
+"""What the encoders share. No encoder imports another."""

@@ -1,0 +1,156 @@
+"""The scikit-learn contract, kept once for every encoder."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import validate_data
+
+from leakgauge.data.levels import Codes, Factor, Levels
+from leakgauge.encoders.core.inputs import Table, split_columns
+from leakgauge.errors import InputError
+
+Floats = NDArray[np.float64]
+
+
+class Encoder(TransformerMixin, BaseEstimator):
+    """A subclass learns in `_fit`, and encodes in `_transform`."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from the columns of `X`. `y` is ignored."""
+        self._fit(self._start_fit(X))
+        self._fitted = True
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Learn from the columns of `X` and encode them. `y` is ignored."""
+        encoded = self._fit_transform(self._start_fit(X))
+        self._fitted = True
+        return encoded
+
+    def transform(self, X: Any) -> Any:
+        """Encode the columns of `X`."""
+        self._require_fit()
+        table = split_columns(X)
+        if table.names != self._names or len(table.columns) != self.n_features_in_:
+            self._check_columns(X, table)
+        return self._transform(table)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The name of each output column."""
+        self._require_fit()
+        names = self._output_names(list(OneToOneFeatureMixin.get_feature_names_out(self, input_features)))
+        return np.array(_made_distinct(names), dtype=object)
+
+    def _fit(self, table: Table) -> Any:
+        raise NotImplementedError
+
+    def _transform(self, table: Table) -> Any:
+        raise NotImplementedError
+
+    def _fit_transform(self, table: Table) -> Any:
+        self._fit(table)
+        return self._transform(table)
+
+    def _output_names(self, names: list[str]) -> list[str]:
+        return names
+
+    def _start_fit(self, X: Any) -> Table:
+        table = split_columns(X)
+        if table.rows == 0:
+            raise InputError("X has no rows to learn from.")
+        self._fitted = False
+        self._names = table.names
+        self.n_features_in_ = len(table.columns)
+        if table.names is None:
+            self.__dict__.pop("feature_names_in_", None)
+        else:
+            self.feature_names_in_ = np.array(table.names, dtype=object)
+        return table
+
+    def _check_columns(self, X: Any, table: Table) -> None:
+        if len(getattr(X, "shape", ())) == 2:
+            validate_data(self, X, reset=False, skip_check_array=True)
+        elif table.names and self._names:
+            raise InputError(f"X has the columns {table.names}, but the encoder was fitted on {self._names}.")
+        if len(table.columns) != self.n_features_in_:
+            raise InputError(
+                f"X has {len(table.columns)} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+
+    def _require_fit(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit or fit_transform first.")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return getattr(self, "_fitted", False)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.categorical = True
+        tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+
+class LevelEncoder(Encoder):
+    """An encoder that looks each level up in a table, whose last row stands for every unseen level."""
+
+    _levels: list[Levels]
+    _tables: list[NDArray[Any]]
+
+    @property
+    def categories_(self) -> list[NDArray[Any]]:
+        """Each column's levels, sorted, with `None` last if a value was missing."""
+        self._require_fit()
+        return [levels.values()[levels.order()] for levels in self._levels]
+
+    @property
+    def encodings_(self) -> list[NDArray[Any]]:
+        """For each column, what new rows get for each of its `categories_`."""
+        self._require_fit()
+        tables = [table[levels.order()] for levels, table in zip(self._levels, self._tables, strict=True)]
+        return [table[:, 0] if table.shape[1] == 1 else table for table in tables]
+
+    def _fit(self, table: Table) -> list[Factor]:
+        raise NotImplementedError
+
+    def _fit_transform(self, table: Table) -> Any:
+        return self._encode([factor.codes for factor in self._fit(table)])
+
+    def _transform(self, table: Table) -> Any:
+        return self._encode([levels.find(column) for levels, column in zip(self._levels, table.columns, strict=True)])
+
+    def _encode(self, codes: Sequence[Codes]) -> Any:
+        blocks = (table.take(column, axis=0) for table, column in zip(self._tables, codes, strict=True))
+        return side_by_side(blocks, len(codes))
+
+
+def side_by_side(blocks: Iterable[NDArray[Any]], count: int) -> NDArray[Any]:
+    """Join `count` blocks of one shape, holding only one at a time."""
+    for position, block in enumerate(blocks):
+        if count == 1:
+            return block
+        rows, width = block.shape
+        if position == 0:
+            joined = np.empty((rows, width * count), dtype=block.dtype, order="F")
+        joined[:, position * width : (position + 1) * width] = block
+    return joined
+
+
+def _made_distinct(names: list[str]) -> list[str]:
+    """Number the repeats, as when column `a` has the level `b_c` and column `a_b` has `c`."""
+    taken, repeats, distinct = set(names), Counter[str](), []
+    for name in names:
+        repeats[name] += 1
+        candidate = name
+        while repeats[name] > 1 and (candidate := f"{name}_{repeats[name]}") in taken:
+            repeats[name] += 1
+        taken.add(candidate)
+        distinct.append(candidate)
+    return distinct

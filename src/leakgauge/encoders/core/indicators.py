@@ -1,0 +1,33 @@
+"""Matrices with one entry for each row and input column."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn import get_config
+
+Positions = NDArray[np.int32]
+
+
+def indicator_matrix(encoder: Any, positions: Sequence[Positions], width: int, overlapping: bool = False) -> Any:
+    """Add 1 at each row's position from each column, and nothing for -1."""
+    rows, columns = len(positions[0]), len(positions)
+    index_type = np.int32 if rows * columns < 2**31 else np.int64
+    indices = positions[0] if columns == 1 else np.column_stack(positions).ravel()
+    if indices.min(initial=0) >= 0:
+        starts = np.arange(0, rows * columns + 1, columns, dtype=index_type)
+    else:
+        present = indices >= 0
+        starts = np.zeros(rows + 1, dtype=index_type)
+        starts[1:] = present.cumsum(dtype=index_type)[columns - 1 :: columns]
+        indices = indices[present]
+    config = get_config()
+    container = sparse.csr_array if config["sparse_interface"] == "sparray" else sparse.csr_matrix
+    matrix = container((np.ones(len(indices)), indices, starts), shape=(rows, width))
+    if overlapping and columns > 1:
+        matrix.sum_duplicates()
+    # A data frame cannot hold a sparse matrix, so asking for one asks for dense output.
+    output = getattr(encoder, "_sklearn_output_config", {}).get("transform", config["transform_output"])
+    return matrix if encoder.sparse_output and output == "default" else matrix.toarray()

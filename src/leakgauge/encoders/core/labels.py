@@ -1,0 +1,110 @@
+"""What is known about each training row besides its levels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from leakgauge.data.levels import Codes, Column, factorize
+from leakgauge.data.task import Target
+from leakgauge.errors import InputError
+
+Floats = NDArray[np.float64]
+Selection = NDArray[np.bool_] | NDArray[np.intp] | slice
+
+ALL = slice(None)
+
+
+@dataclass(frozen=True)
+class Labels:
+    target: Target
+    weights: Floats | None = None
+    groups: Codes | None = None
+    times: Codes | None = None
+    """Ranks from 0. Equal times share one."""
+
+    @property
+    def width(self) -> int:
+        """The number of means that describe a level."""
+        return len(self.target.classes) if self.target.task == "multiclass" else 1
+
+    def take(self, rows: Selection) -> "Labels":
+        """The target and the weights of some rows."""
+        target = Target(self.target.task, self.target.values[rows], self.target.classes)
+        return Labels(target, None if self.weights is None else self.weights[rows])
+
+    def outcomes(self) -> Floats:
+        """The numbers that are averaged: a row for each row, and `width` columns."""
+        values = self.target.values[:, None]
+        return np.asarray(values == np.arange(self.width) if self.width > 1 else values, dtype=np.float64)
+
+    def row_tallies(self) -> Floats:
+        """What each row adds to its level's tally."""
+        own = np.column_stack([np.ones(len(self.target.values)), self.outcomes()])
+        return own if self.weights is None else own * self.weights[:, None]
+
+    def tally(self, codes: Codes, size: int) -> Floats:
+        """For each code, its rows' total weight, and then the `width` weighted sums of their outcomes."""
+        values, weights = self.target.values, self.weights
+        tally = np.empty((size, 1 + self.width), order="F")
+        if self.target.task == "regression":
+            tally[:, 0] = np.bincount(codes, weights, size)
+            tally[:, 1] = np.bincount(codes, values if weights is None else values * weights, size)
+            return tally
+        classes = len(self.target.classes)
+        cells = values * size
+        cells += codes
+        by_class = np.bincount(cells, weights, size * classes).reshape(classes, size)
+        by_class.sum(axis=0, out=tally[:, 0])
+        tally[:, 1:] = by_class[classes - self.width :].T
+        return tally
+
+    @cached_property
+    def prior(self) -> Floats:
+        values, weights = self.target.values, self.weights
+        total = len(values) if weights is None else weights.sum()
+        if total == 0:
+            return self.blind_prior
+        if self.width > 1:
+            return np.asarray(np.bincount(values, weights, self.width) / total)
+        return np.array([(values.sum() if weights is None else values @ weights) / total])
+
+    @property
+    def blind_prior(self) -> Floats:
+        """The guess before any label is known: equal shares, or 0."""
+        return np.full(self.width, 1 / len(self.target.classes) if self.target.classes else 0.0)
+
+
+def read_weights(column: Column) -> Floats:
+    try:
+        weights = np.asarray(column, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold numbers.") from None
+    if not np.isfinite(weights).all() or weights.min() < 0:
+        raise InputError("sample_weight must be finite and not negative.")
+    if not weights.any():
+        raise InputError("sample_weight is zero for every row: at least one weight must be non-zero.")
+    return weights
+
+
+def read_times(column: Column) -> Codes:
+    """Rank numbers, dates, ISO 8601 text or an ordered categorical."""
+    factor = factorize(column)
+    if factor.levels.has_missing:
+        raise InputError("time is missing in some rows, so it is unknown which rows came before them.")
+    if getattr(column, "ordered", False):
+        return factor.codes
+    moments: Any = factor.levels.values()
+    if isinstance(moments[0], str):
+        # Sorted as text, 10 would come before 9 and 1 February before 2 January.
+        try:
+            moments = pd.to_numeric(moments)
+        except ValueError:
+            moments = pd.to_datetime(moments, format="ISO8601", utc=True, errors="coerce")
+        if pd.isna(moments).any():
+            raise InputError("time holds text that is not a date like 2024-03-31. Convert it with pandas.to_datetime.")
+    ranks: Codes = pd.factorize(moments, sort=True)[0]
+    return ranks[factor.codes]

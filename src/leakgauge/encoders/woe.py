@@ -1,0 +1,66 @@
+"""Cross-fitted weight of evidence."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+
+from leakgauge.data.levels import Factor
+from leakgauge.data.task import Task
+from leakgauge.encoders.core.cross_fitting import CrossFittedEncoder, fold_tables
+from leakgauge.encoders.core.folds import DEFAULT_FOLDS, Folds
+from leakgauge.encoders.core.inputs import read_smoothing
+from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.errors import InputError
+
+
+class WoeEncoder(CrossFittedEncoder):
+    """Replace each level by the log odds of its smoothed share of positives, less the log odds of the prior.
+
+    An unseen level gets 0. A multiclass target gives a column for each class against the rest. The parameters,
+    the attributes and the treatment of training rows are those of `TargetEncoder`.
+
+    Examples
+    --------
+    >>> encoder = WoeEncoder(smoothing=2).fit(["a", "a", "b", "b"], [1, 1, 0, 0])
+    >>> encoder.transform(["a", "b", "new"]).ravel().round(3).tolist()
+    [1.099, -1.099, 0.0]
+    """
+
+    def __init__(
+        self,
+        *,
+        smoothing: float | Literal["auto"] = "auto",
+        cv: Any = DEFAULT_FOLDS,
+        task: Task | None = None,
+        groups: str | int | None = None,
+        time: str | int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.smoothing = smoothing
+        self.cv = cv
+        self.task = task
+        self.groups = groups
+        self.time = time
+        self.random_state = random_state
+
+    def _estimate(self, factors: list[Factor], labels: Labels, folds: Folds) -> Iterator[Iterator[Floats]]:
+        if labels.target.task == "regression":
+            raise InputError(
+                "Weight of evidence needs classes, but the target was read as regression. "
+                "Set task='multiclass' if its numbers are classes, or use TargetEncoder."
+            )
+        self.smoothing_: list[float] = []
+        for factor in factors:
+            yield fold_tables(factor, labels, folds, read_smoothing(self.smoothing), _log_odds, self.smoothing_)
+
+
+def _log_odds(tally: Floats, prior: Floats, smoothing: float) -> Floats:
+    counts = tally[:, :1]
+    positives = tally[:, 1:] + smoothing * prior
+    negatives = (counts - tally[:, 1:]).clip(min=0) + smoothing * (1 - prior)
+    # Unsmoothed, a level of one class would be infinite: it gets one row of the prior.
+    pure = (positives == 0) | (negatives == 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        evidence = np.log((positives + pure * prior) / (negatives + pure * (1 - prior)) * ((1 - prior) / prior))
+    return np.where((counts > 0) & (prior > 0) & (prior < 1), evidence, 0.0)
