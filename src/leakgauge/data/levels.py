@@ -77,7 +77,7 @@ class Levels:
         if declared and isinstance(column, pd.Categorical) and column.categories is declared[0]:
             return declared[1].take(column.codes)
         if len(column) <= FEW_ROWS:
-            return np.array([self._by_text.get(text, unseen) for text in _texts(column)], dtype=np.intp)
+            return np.array([self._by_text.get(text, unseen) for text in level_texts(column)], dtype=np.intp)
         keys = _as_keys(column)
         if keys is not None and keys.type == _TEXT:
             return self._find_keys(keys)
@@ -186,7 +186,7 @@ def level_text(value: Any) -> str | None:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
-def _texts(column: Column) -> list[str | None]:
+def level_texts(column: Column) -> list[str | None]:
     if isinstance(column, pd.Categorical):
         column = np.asarray(column.categories).take(column.codes) if _is_plain(column) else column.astype(object)
     elif isinstance(column, pa.ChunkedArray):
@@ -245,7 +245,7 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, pa.ArrowException):
-        _texts(column)  # Names the cell that cannot be a level.
+        level_texts(column)  # Names the cell that cannot be a level.
         raise
     return _code_distinct(codes, distinct)
 
@@ -255,7 +255,7 @@ def _code_distinct(codes: Codes, distinct: Column) -> tuple[Codes, Levels]:
     if keys is not None and not keys.null_count and getattr(distinct, "dtype", None) != np.dtype(object):
         return codes, Levels(keys.combine_chunks() if isinstance(keys, pa.ChunkedArray) else keys)
     # Different values can share a text, as 41 and "41" do.
-    merged = pa.array(_texts(distinct), _TEXT).dictionary_encode()
+    merged = pa.array(level_texts(distinct), _TEXT).dictionary_encode()
     renumbered = _indices(merged.indices, -1)
     present, first = np.unique(renumbered, return_index=True)
     originals = np.asarray(distinct)[first[present >= 0]]

@@ -33,6 +33,11 @@ class Folds:
             return self.sees(fold)
         return self.of_row < fold if self.sees == "earlier" else self.of_row != fold
 
+    def all_then_each(self) -> Iterator[Selection]:
+        """All rows, and then for each fold the rows that encode it."""
+        yield slice(None)
+        yield from map(self.seen, range(self.count))
+
     def cells(self, codes: Codes, size: int) -> Codes:
         """Each row's position in a table of folds by levels."""
         cells = np.multiply(self.of_row, size, dtype=np.intp)
@@ -42,8 +47,7 @@ class Folds:
     def tallies(self, codes: Codes, size: int, labels: Labels) -> Iterator[Floats]:
         """The tally of all rows, and then for each fold the tally of the rows that encode it."""
         if callable(self.sees) or self.count > 64 or self.count * size > max(len(codes), 10_000):
-            yield labels.tally(codes, size)
-            for seen in map(self.seen, range(self.count)):
+            for seen in self.all_then_each():
                 yield labels.take(seen).tally(codes[seen], size)
             return
         own = labels.tally(self.cells(codes, size), self.count * size).T.reshape(-1, self.count, size)

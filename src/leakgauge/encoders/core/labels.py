@@ -15,8 +15,6 @@ from leakgauge.errors import InputError
 Floats = NDArray[np.float64]
 Selection = NDArray[np.bool_] | NDArray[np.intp] | slice
 
-ALL = slice(None)
-
 
 @dataclass(frozen=True)
 class Labels:

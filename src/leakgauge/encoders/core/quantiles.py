@@ -6,7 +6,7 @@ import numpy as np
 
 from leakgauge.data.levels import Codes, Factor
 from leakgauge.encoders.core.folds import Folds
-from leakgauge.encoders.core.labels import ALL, Floats, Labels, Selection
+from leakgauge.encoders.core.labels import Floats, Labels, Selection
 from leakgauge.encoders.core.means import estimate_smoothing
 
 
@@ -24,7 +24,7 @@ def quantile_tables(
         kept[seen] = True
         return order[(kept & (weights > 0))[order]]
 
-    for position, seen in enumerate(_all_then_each(folds)):
+    for position, seen in enumerate(folds.all_then_each()):
         tally = labels.take(seen).tally(codes[seen], size)
         if position == 0 or folds.forward:
             rows = among(by_value, seen)
@@ -37,11 +37,6 @@ def quantile_tables(
         if weight:
             own = (counts * own + weight * prior) / (counts + weight)
         yield np.where(counts > 0, own, prior)[:, None]
-
-
-def _all_then_each(folds: Folds) -> Iterator[Selection]:
-    yield ALL
-    yield from map(folds.seen, range(folds.count))
 
 
 def _quantiles(values: Floats, weights: Floats, codes: Codes, size: int, quantile: float) -> Floats:

@@ -16,8 +16,11 @@ class MeanEncoder(SupervisedEncoder):
 
     smoothing: Any
 
+    def _smoothing(self, labels: Labels) -> float | None:
+        return read_smoothing(self.smoothing)
+
     def _learn(self, X: Any, factors: list[Factor], labels: Labels) -> None:
-        smoothing = read_smoothing(self.smoothing)
+        smoothing = self._smoothing(labels)
         self._tables, self.smoothing_ = [], []
         for factor in factors:
             tally = labels.tally(factor.codes, len(factor.levels) + 1)

@@ -1,0 +1,97 @@
+"""Ordered target statistics, as in CatBoost."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from leakgauge.data.levels import Codes, Factor
+from leakgauge.data.task import Target, Task
+from leakgauge.encoders.core.base import side_by_side
+from leakgauge.encoders.core.inputs import draw_seed, read_smoothing
+from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.encoders.core.means import smoothed_means
+from leakgauge.encoders.core.unfolded import MeanEncoder
+
+
+class OrderedTargetEncoder(MeanEncoder):
+    """Encode each training row from the rows of its level that come before it. New rows are encoded from all.
+
+    The order is a seeded shuffle, so that a table sorted by its target leaks nothing. With `time` it is the order
+    in time: the prior too then comes from earlier rows, "auto" smoothing is one row, and rows of equal time do not
+    see each other. With `groups`, whole groups are shuffled, and no row sees its own group. The parameters and
+    attributes are those of `TargetEncoder`.
+
+    Examples
+    --------
+    >>> encoder = OrderedTargetEncoder(smoothing=0)
+    >>> encoder.fit_transform(["a", "a", "a", "a"], [1, 0, 0, 1], time=[1, 2, 3, 4]).ravel().round(2).tolist()
+    [0.5, 1.0, 0.5, 0.33]
+    """
+
+    def __init__(
+        self,
+        *,
+        smoothing: float | Literal["auto"] = "auto",
+        task: Task | None = None,
+        groups: str | int | None = None,
+        time: str | int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.smoothing = smoothing
+        self.task = task
+        self.groups = groups
+        self.time = time
+        self.random_state = random_state
+
+    def _smoothing(self, labels: Labels) -> float | None:
+        # An estimate would come from later rows too.
+        smoothing = read_smoothing(self.smoothing)
+        return 1.0 if smoothing is None and labels.times is not None else smoothing
+
+    def _learn(self, X: Any, factors: list[Factor], labels: Labels) -> None:
+        super()._learn(X, factors, labels)
+        self._seed = draw_seed(self.random_state)
+        target = labels.target
+        values = target.values.astype(np.min_scalar_type(len(target.classes) - 1) if target.classes else np.float64)
+        self._labels = Labels(
+            Target(target.task, values, target.classes),
+            None if labels.weights is None else labels.weights.copy(),
+            labels.groups,
+            labels.times,
+        )
+
+    def _encode_training(self, codes: Sequence[Codes]) -> Floats:
+        labels, own = self._labels, self._labels.row_tallies()
+        turns, prior = labels.times, labels.prior
+        if turns is None:
+            units = np.arange(len(own)) if labels.groups is None else pd.factorize(labels.groups)[0]
+            turns = np.random.default_rng(self._seed).permutation(units.max() + 1)[units]
+        else:
+            prior = smoothed_means(self._history(np.zeros_like(turns), turns, own), labels.blind_prior, 0)
+        blocks = (
+            smoothed_means(self._history(column, turns, own), prior, smoothing)
+            for column, smoothing in zip(codes, self.smoothing_, strict=True)
+        )
+        return side_by_side(blocks, len(codes))
+
+    def _history(self, codes: Codes, turns: Codes, own: Floats) -> Floats:
+        history, groups = _before(codes, turns, own), self._labels.groups
+        if groups is not None and self._labels.times is not None:
+            history -= _before(pd.factorize(codes * len(codes) + groups)[0], turns, own)
+            history[history[:, 0] < 1e-9 * own[:, 0].max()] = 0
+        return history
+
+
+def _before(codes: Codes, turns: Codes, own: Floats) -> Floats:
+    """For each row, the tally of the rows with its code and an earlier turn."""
+    keys = codes * len(codes) + turns
+    order = keys.argsort()
+    keys, codes = keys[order], codes[order]
+    # Summed within each level: a difference of one long running sum would carry rounding from later rows.
+    running = pd.DataFrame(own[order], copy=False).groupby(codes, sort=False).cumsum().to_numpy()
+    previous = np.maximum.accumulate(np.where(np.diff(keys, prepend=-1), np.arange(len(keys)), 0)) - 1
+    history = np.empty_like(own)
+    history[order] = running[previous] * ((previous >= 0) & (codes[previous] == codes))[:, None]
+    return history

@@ -1,0 +1,97 @@
+"""Draw the parts out of structured values."""
+
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leakgauge.data.levels import Factor, factorize
+from leakgauge.encoders.core.base import Encoder
+from leakgauge.encoders.core.inputs import Table
+from leakgauge.errors import InputError
+
+_RUNS = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963])+")
+
+
+class PartsEncoder(Encoder):
+    """Split each value into parts, a column of text for each, to be encoded by the next step of a pipeline.
+
+    By default the parts are the runs of letters and of digits, so `A1` gives `A` and `1`. A part that a value does
+    not have is `None`.
+
+    Parameters
+    ----------
+    pattern : a regular expression, searched for in each value. Each group is a part, and a named group names it.
+    separator : split at this text instead.
+
+    Without a pattern, the training value with the most parts sets their number, and further parts are dropped.
+
+    Examples
+    --------
+    >>> PartsEncoder().fit_transform(["A1", "B20"]).tolist()
+    [['A', '1'], ['B', '20']]
+    """
+
+    def __init__(self, *, pattern: str | re.Pattern[str] | None = None, separator: str | None = None) -> None:
+        self.pattern = pattern
+        self.separator = separator
+
+    def _fit(self, table: Table) -> None:
+        self._fit_transform(table)
+
+    def _fit_transform(self, table: Table) -> Any:
+        self._expression = self._compile()
+        factors = [factorize(column) for column in table.columns]
+        parts = [self._split(factor) for factor in factors]
+        self.n_parts_ = [max(map(len, column), default=0) or 1 for column in parts]
+        if self._expression:
+            for position, column in enumerate(parts):
+                if column and not any(column):
+                    name = table.names[position] if table.names else position
+                    raise InputError(f"The pattern {self._expression.pattern!r} matches no value of column {name!r}.")
+            self.n_parts_ = [self._expression.groups for _ in parts]
+        return self._arrange(factors, parts)
+
+    def _transform(self, table: Table) -> Any:
+        factors = [factorize(column) for column in table.columns]
+        return self._arrange(factors, [self._split(factor) for factor in factors])
+
+    def _compile(self) -> re.Pattern[str] | None:
+        if self.separator is not None and (not isinstance(self.separator, str) or not self.separator):
+            raise InputError(f"separator must be some text, not {self.separator!r}.")
+        if self.pattern is None:
+            return None
+        if self.separator is not None:
+            raise InputError("Give a pattern or a separator, not both.")
+        try:
+            expression = re.compile(self.pattern)
+        except (re.error, TypeError) as error:
+            raise InputError(f"pattern is not a regular expression: {error}.") from None
+        if not expression.groups:
+            raise InputError(r"pattern needs a group in parentheses for each part, as in ([A-Z]+)(\d+).")
+        return expression
+
+    def _split(self, factor: Factor) -> list[list[str]]:
+        """The parts of each level but the missing one."""
+        texts = factor.levels.text().to_pylist()
+        if self._expression:
+            return [list(match.groups()) if match else [] for match in map(self._expression.search, texts)]
+        return [text.split(self.separator) if self.separator else _RUNS.findall(text) for text in texts]
+
+    def _arrange(self, factors: list[Factor], parts: list[list[list[str]]]) -> NDArray[np.object_]:
+        blocks = []
+        for factor, column, width in zip(factors, parts, self.n_parts_, strict=True):
+            block = np.full((len(factor.levels), width), None, dtype=object)
+            for place in range(width):
+                block[: len(column), place] = [level[place] or None if place < len(level) else None for level in column]
+            blocks.append(block.take(factor.codes, axis=0))
+        return np.hstack(blocks)
+
+    def _output_names(self, names: list[str]) -> list[str]:
+        named = {group - 1: name for name, group in self._expression.groupindex.items()} if self._expression else {}
+        return [
+            f"{name}_{named.get(place, place)}"
+            for name, width in zip(names, self.n_parts_, strict=True)
+            for place in range(width)
+        ]
