@@ -1,0 +1,149 @@
+"""Learn, through the budget, whatever the schema leaves out: notations, then common values, then ranges."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from leakgauge.errors import InputError
+from leakgauge.synthesis.columns.cells import BLANK, Cells
+from leakgauge.synthesis.columns.domain import NUMBER, POOLED, Domain, Pieces, Values
+from leakgauge.synthesis.columns.notation import MOST_PLACES, DateNotation, Floats, Notation, NumberNotation
+from leakgauge.synthesis.columns.ranges import Line, learn_pieces
+from leakgauge.synthesis.columns.shapes import CODE, Shape, best_notation, shapes_of
+from leakgauge.synthesis.privacy.budget import Budget, Codes
+from leakgauge.synthesis.schema import Column
+
+NOTATION_SHARE, VALUE_SHARE, RANGE_SHARE = 0.12, 0.55, 0.6
+"""Of the allowance, if every column needs that step. No column needs the whole of both the last two."""
+NUMBER_NEED = 0.35
+"""How much of a category's share for common values a numeric column gets."""
+
+
+@dataclass
+class _Draft:
+    """A column's private cells, and what has been learned of them so far."""
+
+    declared: Column
+    cells: Cells
+    notation: Notation | None = None
+    numbers: Floats = field(default_factory=lambda: np.empty(0))
+    """Of each distinct text; NaN where it is not a number."""
+    levels: set[str] = field(default_factory=set)
+    point_masses: set[float] = field(default_factory=set)
+
+    @property
+    def open(self) -> bool:
+        """Whether any common text may become a level."""
+        return self.declared.levels is None and self.declared.type in (None, "category")
+
+    @property
+    def line(self) -> Line:
+        assert self.notation is not None
+        low, high = self.declared.low, self.declared.high
+        bounds = np.array([-math.inf if low is None else low, math.inf if high is None else high])
+        units = self.notation.to_units(bounds)
+        if self.notation.whole_units:  # rounding must not step outside the bounds
+            units += (self.notation.values(units) < bounds) * [1, 0] - (self.notation.values(units) > bounds) * [0, 1]
+        units = np.where(np.isinf(bounds), bounds, units)
+        if units[0] > units[1]:
+            raise InputError(f"schema, column {self.declared.name!r}: no value of its type lies between min and max")
+        return Line(units[0], units[1], self.notation.whole_units)
+
+
+def discover(
+    cells: Sequence[Cells], declared: Sequence[Column], rows: int, budget: Budget
+) -> tuple[list[Domain], list[Values]]:
+    """Each column's public domain, and its private rows in those terms. `rows` is the noisy count."""
+    drafts = [_Draft(column, text) for column, text in zip(declared, cells, strict=True)]
+    per_column = allowance(len(drafts), rows, budget) / len(drafts)
+    _learn_notations(drafts, budget, per_column * NOTATION_SHARE)
+    _learn_common_values(drafts, budget, per_column * VALUE_SHARE)
+    columns = [_finish(draft, rows, budget, per_column * RANGE_SHARE) for draft in drafts]
+    return [domain for domain, _ in columns], [values for _, values in columns]
+
+
+def allowance(columns: int, rows: int, budget: Budget) -> float:
+    """The most that discovery spends. The larger the noise beside the table, the more it takes to find anything."""
+    return min(max(14 * math.sqrt(budget.scale(1 / columns) / max(rows, 1)), 0.1), 0.8)
+
+
+def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:
+    unsure = [draft for draft in drafts if draft.declared.type != "category" and not draft.declared.format]
+    shaped = [shapes_of(draft.cells.texts) for draft in unsure]
+    votes = [positions[draft.cells.codes] for draft, (positions, _) in zip(unsure, shaped, strict=True)]
+    found = budget.search("types and spellings", votes, share * len(unsure)) if unsure else []
+    weights = {
+        draft.declared.name: {shapes[code]: weight for code, weight in common.items()}
+        for draft, (_, shapes), common in zip(unsure, shaped, found, strict=True)
+    }
+    for draft in drafts:
+        draft.notation = _notation(draft.declared, weights.get(draft.declared.name, {}))
+        draft.numbers = np.full(len(draft.cells.texts), np.nan)
+        if draft.notation is not None:
+            words = draft.cells.positions(draft.declared.levels or ()) >= 0
+            numbers = draft.notation.read(draft.cells.texts).clip(draft.line.low, draft.line.high)
+            draft.numbers = np.where(words, np.nan, numbers)
+
+
+def _notation(declared: Column, weights: dict[Shape, float]) -> Notation | None:
+    if declared.type in (None, "category"):
+        return None if CODE in weights else best_notation(weights)
+    if declared.format:
+        step = 1 if "%S" in declared.format else 60 if "%H" in declared.format else 86_400
+        return DateNotation(declared.format, step)
+    if declared.type == "date":
+        return best_notation(weights, DateNotation) or DateNotation()
+    seen = best_notation(weights, NumberNotation)
+    number = seen if isinstance(seen, NumberNotation) else NumberNotation(places=MOST_PLACES + 1)
+    places = 0 if declared.type == "integer" else declared.decimals
+    if places is None:
+        return replace(number, places=max(number.places, 1))
+    return replace(number, places=places, padded=places)
+
+
+def _learn_common_values(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:
+    """Search twice. Cells explained by the first search abstain from the second, so the others' votes weigh more."""
+    for draft in drafts:
+        draft.levels = {*(draft.declared.levels or ()), *([BLANK] if draft.declared.blanks else [])}
+    searched = [draft for draft in drafts if draft.open or draft.notation or draft.declared.blanks is None]
+    need = sum(NUMBER_NEED if draft.notation else 1 if draft.open else NUMBER_NEED / 4 for draft in searched)
+    for title, numbers_vote in (("common values", True), ("less common values", False)):
+        if not searched:
+            return
+        # Numbers with no point mass so far would only dilute the other votes of their rows.
+        ballots = [_ballot(draft, numbers_vote or bool(draft.point_masses)) for draft in searched]
+        found = budget.search(title, [votes for votes, _ in ballots], share * need / 2)
+        for draft, (_, numbers), common in zip(searched, ballots, found, strict=True):
+            texts = len(draft.cells.texts)
+            draft.levels |= {draft.cells.texts[code].as_py() for code in common if code < texts}
+            draft.point_masses |= {float(numbers[code - texts]) for code in common if code >= texts}
+
+
+def _ballot(draft: _Draft, numbers_vote: bool) -> tuple[Codes, Floats]:
+    """Each row's vote: a text's position, or after those a number's, so that `0` and `0.0` vote together."""
+    cells, is_number = draft.cells, ~np.isnan(draft.numbers)
+    eligible = np.where(cells.positions((BLANK,)) >= 0, draft.declared.blanks is None, draft.open)
+    eligible &= ~is_number & (cells.positions(tuple(draft.levels)) < 0)
+    votes = np.where(eligible, np.arange(len(eligible)), -1).astype(np.int32)
+    voting = is_number & numbers_vote & ~np.isin(draft.numbers, list(draft.point_masses))
+    codes, numbers = pd.factorize(draft.numbers[voting])
+    votes[voting] = len(votes) + codes
+    return votes[cells.codes], numbers
+
+
+def _finish(draft: _Draft, rows: int, budget: Budget, share: float) -> tuple[Domain, Values]:
+    name, levels, codes = draft.declared.name, tuple(sorted(draft.levels)), draft.cells.codes
+    positions = draft.cells.positions(levels)
+    positions = np.where(positions < 0, POOLED, positions).astype(np.int32)
+    if draft.notation is None:
+        return Domain(name, levels, not draft.open), Values(positions[codes], np.broadcast_to(0.0, len(codes)))
+    numbers, is_number = draft.numbers[codes], ~np.isnan(draft.numbers)
+    pieces: Pieces = learn_pieces(
+        name, numbers[is_number[codes]], draft.line, sorted(draft.point_masses), rows, budget, share
+    )
+    if len(pieces):
+        positions[is_number] = NUMBER
+    return Domain(name, levels, not draft.open, draft.notation, pieces), Values(positions[codes], numbers)

@@ -1,0 +1,97 @@
+"""The spellings of numbers and dates. Each reads a cell on its own, and gives NaN for one that does not fit.
+
+Both read into *units*: whole multiples of the last decimal place, of a day or of a second. Only a number with more
+than `MOST_PLACES` decimals is continuous.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from leakgauge.data.spellings import DecimalMark, parse_numbers
+
+Floats = NDArray[np.float64]
+
+MOST_PLACES = 6
+LARGEST = 1e100
+FIRST_SECOND, LAST_SECOND = -30_610_224_000, 253_402_300_799
+"""The years with four digits."""
+
+
+@dataclass(frozen=True, order=True)
+class NumberNotation:
+    decimal: DecimalMark = "."
+    thousands: str = ""
+    prefix: str = ""
+    suffix: str = ""
+    places: int = 0
+    """More than `MOST_PLACES` means continuous."""
+    padded: int = 0
+    """How many places are written even when they are zeros."""
+
+    @property
+    def whole_units(self) -> bool:
+        return self.places <= MOST_PLACES
+
+    @property
+    def units_per_one(self) -> float:
+        return 10.0**self.places if self.whole_units else 1.0
+
+    def read(self, texts: pa.Array) -> Floats:
+        return self.to_units(parse_numbers(pd.Series(texts, dtype="str"), self.decimal))
+
+    def to_units(self, values: Floats) -> Floats:
+        units = values.clip(-LARGEST, LARGEST) * self.units_per_one
+        return (units.round() if self.whole_units else units) + 0.0  # adding zero merges −0 with 0
+
+    def values(self, units: Floats) -> Floats:
+        return units / self.units_per_one
+
+    def write(self, units: Floats) -> list[str]:
+        layout = f"{',' if self.thousands else ''}.{self.places}f" if self.whole_units else ""
+        spare_zeros = (
+            re.compile(rf"\.?0{{1,{self.places - self.padded}}}$") if layout and self.padded < self.places else None
+        )
+        marks = str.maketrans({".": self.decimal, ",": self.thousands})
+        texts = []
+        for value in self.values(units).tolist():
+            digits = format(abs(value), layout)
+            digits = spare_zeros.sub("", digits) if spare_zeros else digits
+            texts.append(f"{'-' * (value < 0)}{self.prefix}{digits.translate(marks)}{self.suffix}")
+        return texts
+
+
+@dataclass(frozen=True, order=True)
+class DateNotation:
+    format: str = "%Y-%m-%d"
+    step: int = 86_400
+    """Seconds in a unit."""
+    padded: bool = True
+    """Whether days and months below 10 start with a zero."""
+
+    whole_units = True
+
+    def read(self, texts: pa.Array) -> Floats:
+        moments = pc.strptime(pc.utf8_trim_whitespace(texts), self.format, "s", error_is_null=True)
+        seconds = moments.cast(pa.int64()).to_numpy(zero_copy_only=False).astype(float)
+        return self.to_units(np.where(seconds >= FIRST_SECOND, seconds, np.nan))
+
+    def to_units(self, values: Floats) -> Floats:
+        return np.floor(values / self.step)
+
+    def values(self, units: Floats) -> Floats:
+        """Seconds since 1970."""
+        return (units * self.step).clip(FIRST_SECOND, LAST_SECOND)
+
+    def write(self, units: Floats) -> list[str]:
+        texts = pd.DatetimeIndex(self.values(units).astype("datetime64[s]")).strftime(self.format)
+        return list(texts if self.padded else texts.str.replace(r"(?<![\d:])0(?=\d[/. ,-])", "", regex=True))
+
+
+Notation: TypeAlias = NumberNotation | DateNotation

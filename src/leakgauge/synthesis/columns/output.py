@@ -1,0 +1,84 @@
+"""Synthetic values as text in the input's spelling, or as a typed column."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from leakgauge.synthesis.columns.cells import BLANK, cell_text
+from leakgauge.synthesis.columns.domain import NUMBER, Domain, Values
+from leakgauge.synthesis.columns.notation import NumberNotation
+
+POOLED_TEXT = "(other)"
+_INFERRED = re.compile(r"object|str|(int64|float64|double|bool|null|string|large_string|string_view)(\[pyarrow\])?")
+"""The dtypes that readers infer from the rows, and that one odd row can change."""
+
+
+def as_text(domain: Domain, values: Values) -> pd.Series:
+    """A blank is missing."""
+    # POOLED and NUMBER index from the end.
+    labels = [*domain.levels, BLANK if domain.empty else POOLED_TEXT, BLANK]
+    codes = values.levels.astype(np.intp) % len(labels)
+    if domain.notation:
+        is_number = values.levels == NUMBER
+        positions, numbers = pd.factorize(values.numbers[is_number])
+        codes[is_number] = len(labels) + positions
+        labels += domain.notation.write(numbers)
+    return pd.Series(pd.array([label or None for label in labels], dtype="str").take(codes))
+
+
+def as_typed(domain: Domain, values: Values, stored: Any) -> pd.Series:
+    """The type that the released values suggest, or the input's dtype `stored` if no row can have decided it."""
+    if isinstance(stored, pd.CategoricalDtype) or _is_dictionary(stored):
+        # The input's categories were probably read off its rows.
+        return _inferred(domain, values).astype("category")
+    name = str(stored)
+    if _INFERRED.fullmatch(name) and not (isinstance(stored, pd.StringDtype) and stored.na_value is pd.NA):
+        return _inferred(domain, values)
+    if isinstance(stored, pd.StringDtype):
+        return as_text(domain, values).astype(stored)
+    column = _inferred(domain, values)
+    with suppress(ValueError, TypeError, NotImplementedError, OverflowError):
+        return _cast(as_text(domain, values) if stored.kind in "Mm" and not domain.notation else column, stored)
+    return column
+
+
+def _inferred(domain: Domain, values: Values) -> pd.Series:
+    words, notation = set(domain.levels) - {BLANK}, domain.notation
+    plain = isinstance(notation, NumberNotation) and not (notation.prefix or notation.suffix or notation.thousands)
+    if notation and plain and words <= {"inf", "-inf"}:
+        special = np.array([*(float(level or "nan") for level in domain.levels), np.nan, np.nan])
+        numbers = np.where(values.levels == NUMBER, notation.values(values.numbers), special[values.levels])
+        whole = notation == NumberNotation() and not domain.levels and np.abs(numbers).max() < 2**63
+        return pd.Series(numbers.astype(np.int64) if whole else numbers)
+    text = as_text(domain, values)
+    if notation or not words:
+        return text
+    if words <= {"True", "False"}:
+        return text.map({"True": True, "False": False, POOLED_TEXT: None}) if POOLED_TEXT not in set(text) else text
+    with suppress(ValueError, OverflowError):
+        if all(cell_text(float(word)) == word for word in words):
+            return pd.to_numeric(text.astype(object))
+    return text
+
+
+def _is_dictionary(stored: Any) -> bool:
+    return isinstance(stored, pd.ArrowDtype) and pa.types.is_dictionary(stored.pyarrow_dtype)
+
+
+def _cast(column: pd.Series, stored: Any) -> pd.Series:
+    if stored.kind == "M":
+        moments = pd.to_datetime(column, format="ISO8601", errors="coerce")
+        zone = getattr(getattr(stored, "pyarrow_dtype", stored), "tz", None)
+        column = moments.dt.tz_localize(zone, ambiguous=True, nonexistent="shift_forward")
+    elif stored.kind in "iu":
+        limits = np.iinfo(getattr(stored, "numpy_dtype", stored))
+        column = column.clip(limits.min, limits.max).round()
+    elif stored.kind == "m":
+        column = pd.to_timedelta(column, errors="coerce")
+    if isinstance(stored, pd.ArrowDtype):
+        return pd.Series(pd.arrays.ArrowExtensionArray(pa.array(column, from_pandas=True).cast(stored.pyarrow_dtype)))
+    return column.astype(stored)

@@ -1,0 +1,123 @@
+"""Which notations could have written a cell, and which one explains most of a column."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from leakgauge.data.spellings import DecimalMark
+from leakgauge.synthesis.columns.notation import MOST_PLACES, DateNotation, Notation, NumberNotation
+
+Shape: TypeAlias = tuple[Notation, ...]
+"""The notations that fit one cell."""
+CODE: Shape = ()
+"""Digits that start with a zero, such as a postal code."""
+
+_DAYS = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%m/%d/%y", "%d/%m/%y"),
+    *("%d.%m.%y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%d %B %Y", "%B %d, %Y"),
+)
+_CLOCKS = {"": 86_400, " %H:%M": 60, " %H:%M:%S": 1, "T%H:%M:%S": 1, "T%H:%M:%SZ": 1}
+_FIELDS = {"Y": "9999", "b": "[A-Za-z]{3}", "B": "[A-Za-z]{3,9}"}
+_DATES = {
+    DateNotation(day + clock, step): re.compile(
+        re.sub("%(.)", lambda field: _FIELDS.get(field[1], "99?"), re.escape(day + clock))
+    )
+    for day in _DAYS
+    for clock, step in _CLOCKS.items()
+}
+_MARKS: dict[DecimalMark, tuple[str, ...]] = {".": ("", ",", "'"), ",": ("", ".", " ", "\u00a0", "\u202f")}
+"""The thousands marks that go with each decimal mark, the likelier first."""
+# At most 15 digits before the decimal mark: a longer number is a code that a float cannot hold.
+_NUMBERS = {
+    NumberNotation(decimal, thousands): re.compile(
+        rf"[-+]?(?P<prefix>[$€£¥] ?|)(?P<whole>9{{0,15}}{f'|9{{1,3}}(?:[{thousands}]999){{1,4}}' * bool(thousands)})"
+        rf"(?:[{decimal}](?P<fraction>9+))?(?P<exponent>[eE][-+]?9{{1,3}}|)(?P<suffix>\s?[%€]|)$"
+    )
+    for decimal, marks in _MARKS.items()
+    for thousands in marks
+}
+_PREFERENCE = [*_NUMBERS, *_DATES]
+_PLAUSIBLE = r"^[-+$€£¥\s]*(?:[A-Za-z]{3,9} )?[.,]?\d[\d\s\x{a0}\x{202f}.,:'/+%€eETZ-]*(?:[A-Za-z]{3,9}[ -][\d :]+)?$"
+
+
+def shapes_of(texts: pa.Array) -> tuple[NDArray[np.intp], list[Shape]]:
+    """For each text its position in a list of shapes, or −1 if it is neither a number nor a date."""
+    positions = np.full(len(texts), -1)
+    shapes: dict[Shape, int] = {}
+    is_code = np.asarray(pc.match_substring_regex(texts, r"^\s*0\d+\s*$"))
+    positions[is_code] = shapes.setdefault(CODE, 0)
+    plausible = np.flatnonzero(np.asarray(pc.match_substring_regex(texts, _PLAUSIBLE)) & ~is_code)
+    trimmed = pc.ascii_trim_whitespace(texts.take(plausible))
+    for mask, members in _by_mask(trimmed):
+        for shape, chosen in _shapes_of_mask(mask, trimmed.take(members)):
+            positions[plausible[members[chosen]]] = shapes.setdefault(shape, len(shapes))
+    return positions, list(shapes)
+
+
+def _by_mask(texts: pa.Array) -> Iterator[tuple[str, NDArray[np.intp]]]:
+    """Group texts that are equal once every digit is a 9, so that the slow work is done once a group."""
+    for digit in "012345678":
+        texts = pc.replace_substring(texts, digit, "9")
+    masks = texts.dictionary_encode()
+    codes = masks.indices.to_numpy()
+    groups = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum())
+    return zip(masks.dictionary.to_pylist(), groups, strict=False)
+
+
+def _shapes_of_mask(mask: str, texts: pa.Array) -> Iterator[tuple[Shape, NDArray[np.bool_]]]:
+    fits: dict[Notation, NDArray[np.bool_]] = {}
+    for number, pattern in _NUMBERS.items():
+        if parts := pattern.match(mask):
+            places = MOST_PLACES + 1 if parts["exponent"] else min(len(parts["fraction"] or ""), MOST_PLACES + 1)
+            spelled = replace(number, prefix=parts["prefix"], suffix=parts["suffix"], places=places)
+            # The mask hides a leading zero, and 0.125 is no number of thousands.
+            grouped = bool(number.thousands) and number.thousands in parts["whole"]
+            fits[spelled] = (
+                ~(np.asarray(pc.match_substring_regex(texts, r"^\D*0")) & grouped)
+                if grouped
+                else np.ones(len(texts), bool)
+            )
+    for date, pattern in _DATES.items() if not fits else ():
+        if pattern.fullmatch(mask):
+            seconds = replace(date, step=1).read(texts)
+            padded = not re.search(r"(?<![9:])9[/. ,-]", mask)
+            midnight = seconds % 86_400 == 0
+            fits[replace(date, padded=padded, step=86_400)] = midnight
+            if date.step < 86_400:
+                fits[replace(date, padded=padded)] = ~midnight & ~np.isnan(seconds)
+    signatures = sum((fit * (1 << bit) for bit, fit in enumerate(fits.values())), start=np.zeros(len(texts), int))
+    for signature in np.unique(signatures[signatures > 0]):
+        yield tuple(notation for bit, notation in enumerate(fits) if signature >> bit & 1), signatures == signature
+
+
+def best_notation(weights: Mapping[Shape, float], kind: type[Notation] | None = None) -> Notation | None:
+    """The notation that fits the most weight, as fine as the finest cell that it fits."""
+    totals: dict[Notation, float] = defaultdict(float)
+    members: dict[Notation, list[Notation]] = defaultdict(list)
+    for shape, weight in weights.items():
+        for notation in shape:
+            if kind is None or isinstance(notation, kind):
+                totals[_family(notation)] += round(weight * 1024)  # whole, so that the order of a sum breaks no tie
+                members[_family(notation)].append(notation)
+    if not totals:
+        return None
+    family = min(totals, key=lambda family: (-totals[family], _PREFERENCE.index(family)))
+    if isinstance(family, DateNotation):
+        dates = [member for member in members[family] if isinstance(member, DateNotation)]
+        return replace(family, step=min(date.step for date in dates), padded=all(date.padded for date in dates))
+    numbers = [member for member in members[family] if isinstance(member, NumberNotation)]
+    places = [number.places for number in numbers]
+    return replace(max(numbers), places=max(places), padded=min(places))
+
+
+def _family(notation: Notation) -> Notation:
+    if isinstance(notation, NumberNotation):
+        return NumberNotation(notation.decimal, notation.thousands)
+    return next(date for date in _DATES if date.format == notation.format)

@@ -1,0 +1,41 @@
+"""The only holder of the private rows while the network grows."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from leakgauge.synthesis.marginals.tables import Marginal, Rows
+from leakgauge.synthesis.privacy.budget import Budget, Floats, Noisy
+
+CHOICE_SHARE = 0.12
+"""Of each step, for choosing a marginal. The rest measures it."""
+SCOUT_ROWS = 100_000
+"""About this many rows are enough to rank marginals by."""
+NOISE_PRICE = 0.8
+
+
+class Curator:
+    def __init__(self, private: Rows, noisy_rows: int, budget: Budget) -> None:
+        self.noisy_rows = noisy_rows
+        self._private, self._budget = private, budget
+        self._scouted = min(SCOUT_ROWS / noisy_rows, 1)
+        self._scout = private.take(np.flatnonzero(budget.coins(len(private)) < self._scouted))
+
+    def worth(self, marginal: Marginal, predicted: Floats, share: float) -> int:
+        """The error that measuring would correct, less the noise it would add. Private: only `choose` may see it.
+
+        `predicted` is public, so one row moves the result by at most 1.
+        """
+        predicted, sigma = predicted * self._scouted, self._budget.scale(share) * self._scouted
+        error = np.abs(self._scout.count(marginal) - predicted.round().astype(np.int64)).sum()
+        # Denoising leaves little in cells that are expected to be nearly empty.
+        noise = NOISE_PRICE * np.minimum(sigma, 2 * predicted + sigma / 8).sum()
+        sampling = np.sqrt(predicted).sum()
+        return int(error) - round(noise + sampling)
+
+    def choose(self, name: str, worths: Mapping[Marginal, int], share: float) -> Marginal:
+        return list(worths)[self._budget.choose(name, list(worths.values()), share)]
+
+    def measure(self, marginal: Marginal, share: float) -> Noisy:
+        names = (self._private.variables[view.column].domain.name for view in marginal if view.size > 1)
+        return self._budget.histogram(f"counts of {' × '.join(names)}", self._private.count(marginal), share)
