@@ -1,0 +1,171 @@
+"""What a subject is fed: labels, and columns of noise that can say nothing about them."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from leakgauge.data.names import find_column
+from leakgauge.data.task import Task, read_target
+from leakgauge.errors import InputError
+from leakgauge.evaluation.gap import FOLDS
+
+ROWS = 4_000
+PREVALENCE = 0.3
+COLUMN = "canary"
+MIN_ROWS = 50
+ROWS_A_LEVEL = (4, 20, 80)
+"""Level means leak most where a level has few rows."""
+FEW_LEVELS = (5, 20)
+"""Leave-one-out leaks most where a model can tell the levels apart."""
+
+Container = Literal["pandas", "polars", "numpy"]
+
+
+@dataclass(frozen=True)
+class Draw:
+    X: pd.DataFrame
+    y: pd.Series
+    values: NDArray[Any]
+    """The labels as class codes, or as floats."""
+    codes: tuple[NDArray[np.intp], ...]
+    """Each row's level in each canary column."""
+    seed: int
+
+
+@dataclass(frozen=True)
+class Canaries:
+    template: pd.DataFrame
+    """Gives the columns their names and types."""
+    y: pd.Series
+    values: NDArray[Any]
+    task: Task
+    keep_order: bool
+    """False shuffles the labels on every draw."""
+    leveled: tuple[int, ...]
+    """Positions of the columns that become levels. The others keep their values, shuffled."""
+    label_copies: tuple[int, ...] = ()
+    """Positions of the target's own column, where the user's frame still holds it."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.y)
+
+    def cardinalities(self) -> list[int]:
+        counts = {self.rows // rows for rows in ROWS_A_LEVEL} | set(FEW_LEVELS)
+        return sorted(count for count in counts if min(FEW_LEVELS) <= count <= self.rows // min(ROWS_A_LEVEL))
+
+    def shuffled(self) -> "Canaries":
+        return replace(self, keep_order=False)
+
+    def with_class_codes(self) -> "Canaries":
+        return replace(self, y=pd.Series(self.values, name=self.y.name))
+
+    def draw(self, levels: int, rng: np.random.Generator) -> Draw:
+        """Fresh noise. One level makes every column constant."""
+        order = np.arange(self.rows) if self.keep_order else rng.permutation(self.rows)
+        y = _take(self.y, order)
+        columns, codes = [], []
+        for position, (_, column) in enumerate(self.template.items()):
+            if position in self.label_copies:
+                columns.append(_take(column, order))
+            elif position in self.leveled:
+                codes.append(rng.integers(0, levels, self.rows))
+                columns.append(_as_levels(codes[-1], levels, column.dtype))
+            elif levels == 1:
+                columns.append(_take(column, np.full(self.rows, column.notna().argmax())))
+            else:
+                columns.append(_take(column, rng.permutation(self.rows)))
+        X = pd.DataFrame(dict(enumerate(columns))).set_axis(self.template.columns, axis=1)
+        return Draw(X, y, self.values[order], tuple(codes), int(rng.integers(2**31)))
+
+
+def make_canaries(X: Any, y: Any, task: Task | None, rng: np.random.Generator) -> Canaries:
+    template = None if X is None else _as_frame(X)
+    if isinstance(y, str):
+        if template is None:
+            raise InputError(f"y names the column {y!r}, so X is needed too")
+        y = template.pop(find_column(y, template.columns, "target"))
+    keep_order = y is not None
+    if y is None:
+        y = _made_up_labels(ROWS if template is None else len(template), task, rng)
+    labels = _as_series(y)
+    if template is None:
+        template = pd.DataFrame({COLUMN: pd.Series("", range(len(labels)), dtype="str")})
+    if len(template) != len(labels):
+        raise InputError(f"X has {len(template):,} rows and y has {len(labels):,}")
+    if len(labels) < MIN_ROWS:
+        raise InputError(f"{len(labels)} rows are too few to check with: give at least {MIN_ROWS}, or no data at all")
+    target = read_target(labels, task)
+    _require_variety(target.task, target.values)
+    columns = list(enumerate(column for _, column in template.items()))
+    copies = tuple(at for at, column in columns if column.name == labels.name and column.equals(labels))
+    if len(copies) == len(columns):
+        raise InputError("the table has no column besides the target")
+    leveled = tuple(at for at, column in columns if at not in copies and _holds_levels(column))
+    return Canaries(template, labels, target.values, target.task, keep_order, leveled, copies)
+
+
+def container_of(X: Any) -> Container:
+    if isinstance(X, np.ndarray | list):
+        return "numpy"
+    return "polars" if type(X).__module__.startswith("polars") else "pandas"
+
+
+def _made_up_labels(rows: int, task: Task | None, rng: np.random.Generator) -> pd.Series:
+    if task == "regression":
+        # Positive, for a subject that takes logarithms.
+        return pd.Series(rng.lognormal(3, 0.3, rows), name="target")
+    position = np.arange(rows)
+    return pd.Series(position % 3 if task == "multiclass" else (position < PREVALENCE * rows) * 1, name="target")
+
+
+def _as_frame(X: Any) -> pd.DataFrame:
+    try:
+        frame = pd.DataFrame(X.to_pandas() if hasattr(X, "to_pandas") else X)
+    except (TypeError, ValueError):
+        raise InputError(f"X must be a DataFrame or an array, not {type(X).__name__}") from None
+    return frame.reset_index(drop=True)
+
+
+def _as_series(y: Any) -> pd.Series:
+    labels = y.to_pandas() if hasattr(y, "to_pandas") else y
+    if np.ndim(labels) == 2 and np.shape(labels)[1] == 1:
+        labels = pd.DataFrame(labels).iloc[:, 0]
+    if np.ndim(labels) != 1:
+        raise InputError("y must be one column of labels")
+    series = pd.Series(labels).reset_index(drop=True)
+    return series.rename("target") if series.name in (None, 0, "") else series
+
+
+def _require_variety(task: Task, values: NDArray[Any]) -> None:
+    counts = np.sort(np.unique(values, return_counts=True)[1])
+    rest = counts[:-1].sum() if task == "regression" else counts[:-1].max(initial=0)
+    if rest < FOLDS:
+        raise InputError(f"nearly every label is the same: at least {FOLDS} rows of a second class or value are needed")
+
+
+def _holds_levels(column: pd.Series) -> bool:
+    if column.dtype.kind == "f":
+        return bool((column.dropna() % 1 == 0).all())
+    return column.dtype.kind not in "bmM"
+
+
+def _take(column: pd.Series, order: NDArray[np.intp]) -> pd.Series:
+    return pd.Series(column.array.take(order), name=column.name, dtype=column.dtype)
+
+
+def _as_levels(codes: NDArray[np.intp], levels: int, dtype: Any) -> pd.Series:
+    if dtype.kind in "iuf":
+        return pd.Series(codes + 1, dtype=float if dtype.kind == "f" else np.int64)
+    if isinstance(dtype, pd.CategoricalDtype):
+        return pd.Series(pd.Categorical.from_codes(codes, _level_names(levels))).cat.remove_unused_categories()
+    return pd.Series(_level_names(levels).take(codes), dtype=object if dtype == np.dtype(object) else "str")
+
+
+@cache
+def _level_names(levels: int) -> pd.Index:
+    return pd.Index([f"level_{code}" for code in range(levels)], dtype="str")

@@ -1,0 +1,212 @@
+"""The check itself: look at every canary, measure the worst on fresh noise, and name the mechanism.
+
+Measuring afresh keeps the choice of canary out of the estimate, so there is one test and not one for each canary.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from leakgauge.data.task import Task
+from leakgauge.diagnosis.checking import mechanism as mechanisms
+from leakgauge.diagnosis.checking.canaries import ROWS, container_of, make_canaries
+from leakgauge.diagnosis.checking.chance import AUC, Metric, named_metric, recognise_metric
+from leakgauge.diagnosis.checking.mechanism import Mechanism
+from leakgauge.diagnosis.checking.result import CanaryGap, Finding
+from leakgauge.diagnosis.checking.subjects import Form, SubjectError, as_subject
+from leakgauge.diagnosis.checking.trial import Rig, Trial, build_rig
+from leakgauge.errors import InputError
+from leakgauge.evaluation.statistics import Interval, t_interval
+
+CONFIDENCE = 0.998
+"""Each look at the interval has a 0.1% chance of a false alarm, and there are at most four."""
+TRANSFORMER_ALLOWANCE = 0.05
+"""Five-fold cross-fitting, the remedy itself, leaves less than this in the training features."""
+NEGLIGIBLE = 0.01
+MANY_ROWS = 20_000
+MAX_DENSE_CELLS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Effort:
+    screening: int
+    looks: tuple[int, ...]
+    """The numbers of repeats at which the interval is read."""
+
+
+THOROUGH = Effort(8, (12, 24, 48, 96))
+SPARING = Effort(3, (6, 12, 24, 48))
+"""For evaluations, which fit models, and for many rows, where one repeat is costly and varies little."""
+
+
+@dataclass
+class _Run:
+    rng: np.random.Generator
+    effort: Effort
+    notes: list[str]
+    progress: Callable[[], object]
+    failures: dict[int, SubjectError] = field(default_factory=dict)
+
+    def repeat(self, rig: Rig, levels: int, count: int) -> list[Trial]:
+        """Some code fails on the odd draw, as when a level is missing from a fold. It gets as many tries again."""
+        trials: list[Trial] = []
+        for attempt in range(2 * count):
+            try:
+                trials.append(rig.run(levels, self.rng))
+            except SubjectError as error:
+                self.failures[levels] = error
+            self.progress()
+            if len(trials) == count or (attempt and not trials):
+                break
+        return trials
+
+
+def run_check(
+    subject: Any,
+    X: Any,
+    y: Any,
+    *,
+    seed: int,
+    task: Task | None,
+    metric: str | None,
+    chance: float | None,
+    progress: Callable[[], object] | None,
+) -> Finding:
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"the seed must be a whole number from 0, not {seed!r}")
+    rng, plain, calls = np.random.default_rng(seed), as_subject(subject), 0
+
+    def counted(X: Any, y: Any) -> Any:
+        nonlocal calls
+        calls += 1
+        return plain.function(X, y)
+
+    canaries = make_canaries(X, y, task, rng)
+    stated = _stated_metric(metric, chance, canaries.task, canaries.values)
+    rig, notes = build_rig(replace(plain, function=counted), canaries, Form(container_of(X), container_of(y)), rng)
+    if rig.kind == "evaluation":
+        rig = replace(rig, metric=stated or recognise_metric(rig.blank_scores(rng), canaries.task, canaries.values))
+        if not stated and rig.metric.name not in ("auc", "r2"):
+            notes.append(f"Its score on a constant column is that of {rig.metric.label}, so it was read as that.")
+    effort = SPARING if rig.kind == "evaluation" or canaries.rows >= MANY_ROWS else THOROUGH
+    run = _Run(rng, effort, [plain.note, *notes] if plain.note else notes, progress or (lambda: None))
+    return replace(_judge(rig, run), calls=calls)
+
+
+def _stated_metric(name: str | None, chance: float | None, task: Task, values: Any) -> Metric | None:
+    metric = None if name is None else named_metric(name, task, values)
+    if chance is None:
+        return metric
+    if not math.isfinite(chance):
+        raise InputError(f"chance must be a finite number, not {chance}")
+    return replace(metric or Metric("score", "score", chance), chance=chance)
+
+
+def _judge(rig: Rig, run: _Run) -> Finding:
+    screened = _screen(rig, run)
+    levels = max(screened, key=lambda canary: canary.gap).levels
+    trials = _measure(rig, run, levels)
+    interval = _interval(trials)
+    mechanism = _mechanism(rig, run, levels, trials) if _is_leak(rig, interval) else None
+    for failed, error in sorted(run.failures.items()):
+        run.notes.append(f"Draws of {failed:,} levels were left out where it {error}.")
+    return Finding(
+        subject=rig.subject.name,
+        kind=rig.kind,
+        leaks=mechanism is not None,
+        mechanism=mechanism,
+        gap=interval.mean,
+        gap_low=interval.low,
+        gap_high=interval.high,
+        confidence=CONFIDENCE,
+        allowance=_allowance(rig),
+        metric=rig.metric.label,
+        chance=rig.metric.chance,
+        task=rig.canaries.task,
+        rows=rig.canaries.rows,
+        levels=levels if rig.canaries.leveled else None,
+        repeats=len(trials),
+        feature=Counter(trial.feature for trial in trials).most_common(1)[0][0] if mechanism else None,
+        cause=mechanisms.explain(mechanism) if mechanism else None,
+        advice=mechanisms.remedy(mechanism, rig.kind) if mechanism else None,
+        canaries=tuple(screened) if rig.canaries.leveled else (),
+        notes=tuple(run.notes),
+        calls=0,
+    )
+
+
+def _screen(rig: Rig, run: _Run) -> list[CanaryGap]:
+    screened: list[CanaryGap] = []
+    widths: list[int] = []
+    for levels in rig.canaries.cardinalities()[: None if rig.canaries.leveled else 1]:
+        if len(widths) > 1 and widths[-1] > widths[-2]:
+            growth = (widths[-1] - widths[-2]) / (screened[-1].levels - screened[-2].levels)
+            if growth * levels * rig.canaries.rows > MAX_DENSE_CELLS:
+                run.notes.append(f"It returns a dense column a level, so {levels:,} levels or more were not tried.")
+                break
+        if trials := run.repeat(rig, levels, run.effort.screening):
+            screened.append(CanaryGap(levels, _interval(trials).mean, len(trials)))
+            widths.append(trials[0].dense_width)
+    if not screened:
+        raise _failure(rig, run, min(run.failures))
+    return screened
+
+
+def _measure(rig: Rig, run: _Run, levels: int) -> list[Trial]:
+    """Repeat until the interval shows a leak, or shows that none worth reporting is left."""
+    trials: list[Trial] = []
+    for look in run.effort.looks:
+        trials += run.repeat(rig, levels, look - len(trials))
+        if len(trials) < 3:
+            raise _failure(rig, run, levels)
+        likely_at_most = _interval(trials, 0.9).high
+        if _is_leak(rig, _interval(trials)) or likely_at_most < max(_allowance(rig), NEGLIGIBLE * rig.metric.unit):
+            break
+    return trials
+
+
+def _mechanism(rig: Rig, run: _Run, levels: int, trials: list[Trial]) -> Mechanism | None:
+    """None if the gap proves to be the luck of the one order that the user's labels came in."""
+    if rig.canaries.keep_order:
+        shuffled_rig = replace(rig, canaries=rig.canaries.shuffled())
+        shuffled, gap = _measure(shuffled_rig, run, levels), _interval(trials).mean
+        rest = _interval(shuffled)
+        # Every repeat kept the same labels, so their order is one draw: it is set against single shuffled draws.
+        spread = float(np.std([trial.gap for trial in shuffled], ddof=1)) * math.sqrt(1 + 1 / len(shuffled))
+        stands_out = gap - rest.mean > stats.t.ppf((1 + CONFIDENCE) / 2, len(shuffled) - 1) * spread
+        persists = _is_leak(rig, rest)
+        if stands_out and (not persists or rest.mean < gap / 4):
+            return mechanisms.ROW_ORDER
+        if not persists:
+            run.notes.append("The gap is no more than one order of these labels gives by luck: shuffled, it is gone.")
+            return None
+        trials = shuffled
+    if rig.kind == "evaluation":
+        return mechanisms.VALIDATION_LABELS
+    is_own = np.median([trial.own_label_weight for trial in trials]) > 0.5
+    return mechanisms.OWN_LABEL if is_own else mechanisms.COMPLEMENT
+
+
+def _allowance(rig: Rig) -> float:
+    if rig.kind != "transformer":
+        return 0.0
+    return TRANSFORMER_ALLOWANCE
+
+
+def _is_leak(rig: Rig, interval: Interval) -> bool:
+    return interval.low > _allowance(rig) and interval.mean > NEGLIGIBLE * rig.metric.unit
+
+
+def _interval(trials: list[Trial], confidence: float = CONFIDENCE) -> Interval:
+    return t_interval([trial.gap for trial in trials], confidence)
+
+
+def _failure(rig: Rig, run: _Run, levels: int) -> InputError:
+    error = InputError(f"on a canary of {levels:,} levels, {rig.subject.name} {run.failures[levels]}")
+    error.__cause__ = run.failures[levels].__cause__
+    return error

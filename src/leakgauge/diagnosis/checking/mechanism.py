@@ -1,0 +1,77 @@
+"""By which route a label reaches the features, and what closes that route."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Kind = Literal["transformer", "function", "evaluation"]
+Mechanism = Literal["own label", "complement of the own label", "row order", "validation labels"]
+
+OWN_LABEL: Mechanism = "own label"
+COMPLEMENT: Mechanism = "complement of the own label"
+ROW_ORDER: Mechanism = "row order"
+VALIDATION_LABELS: Mechanism = "validation labels"
+
+_CAUSES: dict[Mechanism, str] = {
+    OWN_LABEL: "Each row's own label goes into its feature.",
+    COMPLEMENT: (
+        "A row's label is left out of its level's total, so within a level the feature moves against the label, "
+        "and a model reads the label in reverse."
+    ),
+    ROW_ORDER: "The labels follow the order of the rows, and so does the result. With the rows shuffled the leak is gone.",
+    VALIDATION_LABELS: "The labels of the validation rows reach the model that is scored on them.",
+}
+_ENCODER = "leakgauge.encoders.TargetEncoder"
+_REMEDIES: dict[Kind, str] = {
+    "transformer": (
+        "In a Pipeline the CV score stays honest, but the model learns to trust a feature that is worse on new rows. "
+        f"Use an encoder that cross-fits its training rows in about five folds, such as {_ENCODER}."
+    ),
+    "function": (
+        "Do not encode before the split: put an encoder that cross-fits, "
+        f"such as {_ENCODER}, in a Pipeline with the model, and cross-validate the Pipeline."
+    ),
+    "evaluation": (
+        "Move every step that uses y (encoding, selection, resampling, tuning) into a Pipeline, cross-validate the "
+        "Pipeline, and score only rows that no step was fitted on."
+    ),
+}
+_ORDER_REMEDY = (
+    "Shuffle the rows before encoding, or use an encoder that takes its own random order, such as "
+    f"{_ENCODER}. If the order is time, encode each row from earlier rows only and validate on later rows, "
+    "not on random folds."
+)
+
+
+def explain(mechanism: Mechanism) -> str:
+    return _CAUSES[mechanism]
+
+
+def remedy(mechanism: Mechanism, kind: Kind) -> str:
+    return _ORDER_REMEDY if mechanism == ROW_ORDER else _REMEDIES[kind]
+
+
+def own_label_weight(feature: NDArray[Any], label: NDArray[Any], columns: list[NDArray[np.intp]]) -> float:
+    """The feature's covariance with the label, as a share of the part that lies between levels.
+
+    It is 1 for a level mean. Leaving rows out cancels the part between levels with an equal and opposite part within
+    them, which gives 0. The feature's sign and scale drop out.
+    """
+    ranks = pd.Series(feature).rank().to_numpy()
+    known = ~np.isnan(ranks)
+    if not (columns and known.any()):
+        return 1.0
+    ranks, label = ranks[known] - ranks[known].mean(), label[known] - label[known].mean()
+
+    def between(codes: NDArray[np.intp], other: NDArray[Any]) -> float:
+        sizes = np.maximum(np.bincount(codes[known]), 1)
+        return float((np.bincount(codes[known], ranks) * np.bincount(codes[known], other) / sizes).sum())
+
+    source = max(columns, key=lambda codes: between(codes, ranks))
+    part = between(source, label)
+    # A feature that the levels do not explain carries the label by some more direct route.
+    if not part or between(source, ranks) < 0.5 * (ranks @ ranks):
+        return 1.0
+    return float(ranks @ label / part)

@@ -1,0 +1,43 @@
+"""What a check found."""
+
+from dataclasses import dataclass
+
+from leakgauge.data.task import Task
+from leakgauge.diagnosis.checking.mechanism import Kind, Mechanism
+
+
+@dataclass(frozen=True)
+class CanaryGap:
+    levels: int
+    gap: float
+    repeats: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    kind: Kind
+    leaks: bool
+    mechanism: Mechanism | None
+    gap: float
+    """How far the score on noise lies beyond chance, on the canary that leaked most."""
+    gap_low: float
+    gap_high: float
+    confidence: float
+    allowance: float
+    """The subject leaks if the interval lies above this."""
+    metric: str
+    chance: float
+    task: Task
+    rows: int
+    levels: int | None
+    """Of the canary that `gap` was measured on; None if no column could be replaced by levels."""
+    repeats: int
+    feature: str | None
+    """The returned column that leaks most, if it has a name."""
+    cause: str | None
+    advice: str | None
+    canaries: tuple[CanaryGap, ...]
+    """The first look at each canary, which picked the one to measure."""
+    notes: tuple[str, ...]
+    calls: int

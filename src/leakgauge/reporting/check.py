@@ -1,0 +1,81 @@
+"""A check's finding as text, JSON and HTML."""
+
+import json
+import textwrap
+from dataclasses import asdict
+
+from leakgauge.diagnosis.checking.judge import NEGLIGIBLE
+from leakgauge.diagnosis.checking.result import Finding
+
+FORMAT_VERSION = 1
+WIDTH = 100
+CAVEAT = "This is not proof of safety: noise shows only the leaks that pass through the labels given to the subject."
+KINDS = {
+    "transformer": "a transformer, judged by the features of its training rows",
+    "function": "a function that makes features before cross-validation",
+    "evaluation": "a whole evaluation",
+}
+
+
+def headline(finding: Finding) -> str:
+    name = finding.subject if finding.subject.isprintable() else repr(finding.subject)
+    return f"{name} leaks: {finding.mechanism}" if finding.leaks else f"{name}: no leak found"
+
+
+def facts(finding: Finding) -> list[tuple[str, str]]:
+    canary = "shuffled columns" if finding.levels is None else f"{finding.levels:,} levels"
+    size = (
+        f"{_signed(finding.gap)} {finding.metric} beyond the {finding.chance:.4g} of chance "
+        f"({finding.confidence:.1%} interval {_signed(finding.gap_low)} to {_signed(finding.gap_high)})"
+    )
+    if finding.leaks and finding.metric == "AUC" and finding.gap < 5 * NEGLIGIBLE:
+        size += "; a small leak, as from cross-fitting once before the split"
+    if not finding.leaks and finding.allowance:
+        size += f"; cross-fitting leaves a little, so up to {_signed(finding.allowance)} is allowed"
+    rows = [
+        ("Read as", KINDS[finding.kind]),
+        ("Gap", size),
+        ("Canary", f"{canary} in {finding.rows:,} rows, {finding.task} labels, {finding.repeats} fresh draws"),
+        ("Feature", None if finding.feature is None else repr(finding.feature)),
+        ("Cause", finding.cause),
+        ("Change", finding.advice),
+        *(("Note", note) for note in finding.notes),
+        ("Caveat", None if finding.leaks else CAVEAT),
+    ]
+    return [(name, text) for name, text in rows if text]
+
+
+def first_look(finding: Finding) -> list[tuple[str, str, str]]:
+    return [(f"{c.levels:,}", f"{finding.rows / c.levels:,.0f}", _signed(c.gap)) for c in finding.canaries]
+
+
+def as_text(finding: Finding) -> str:
+    lines = [headline(finding), ""]
+    for name, text in facts(finding):
+        lines += textwrap.wrap(
+            text, WIDTH, initial_indent=f"  {name:<9}", subsequent_indent=" " * 11, break_on_hyphens=False
+        )
+    if finding.canaries:
+        table = [("levels", "rows a level", "gap at first look"), *first_look(finding)]
+        lines += ["", *(f"  {levels:>7}  {rows:>12}  {gap:>17}" for levels, rows, gap in table)]
+    return "\n".join(lines)
+
+
+def as_json(finding: Finding) -> str:
+    return json.dumps({"format_version": FORMAT_VERSION, **asdict(finding)}, indent=2, allow_nan=False)
+
+
+def as_html(finding: Finding) -> str:
+    from leakgauge.reporting.page import render
+
+    return render(
+        "check.html",
+        leaks=finding.leaks,
+        headline=headline(finding),
+        facts=facts(finding),
+        canaries=first_look(finding),
+    )
+
+
+def _signed(number: float) -> str:
+    return f"{round(number, 3) + 0.0:+,.3f}" if abs(number) > 1e-3 or not number else f"{number:+.4f}"
