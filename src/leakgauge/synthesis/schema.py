@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
+from leakgauge.data.names import listed
 from leakgauge.errors import InputError
 
 ColumnType: TypeAlias = Literal["category", "integer", "number", "date"]
@@ -63,8 +64,11 @@ class Schema:
     def arranged(self, names: Sequence[str]) -> list[Column]:
         """The declarations in the table's order."""
         declared = {column.name: column for column in self.columns}
+        if not declared.keys() & set(names):
+            # The first row may be data, so it is not quoted.
+            raise InputError("the schema names none of the table's columns; is the header missing?")
         problems = [
-            f"{words}: {', '.join(map(repr, odd))}"
+            f"{words}: {listed(odd)}"
             for words, odd in (
                 ("not in the table", [name for name in declared if name not in names]),
                 ("not in the schema", [name for name in names if name not in declared]),

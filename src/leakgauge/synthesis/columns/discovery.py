@@ -16,8 +16,8 @@ from leakgauge.synthesis.columns.shapes import CODE, Shape, best_notation, shape
 from leakgauge.synthesis.privacy.budget import Budget, Codes
 from leakgauge.synthesis.schema import Column
 
-NOTATION_SHARE, VALUE_SHARE, RANGE_SHARE = 0.12, 0.55, 0.6
-"""Of the allowance, if every column needs that step. No column needs the whole of both the last two."""
+NOTATION_SHARE, VALUE_SHARE, RANGE_SHARE = 0.12, 0.55, 0.85
+"""Of a column's allowance. A numeric column, which alone needs a range, takes only part of the share for values."""
 NUMBER_NEED = 0.35
 """How much of a category's share for common values a numeric column gets."""
 
@@ -66,8 +66,8 @@ def discover(
 
 
 def allowance(columns: int, rows: int, budget: Budget) -> float:
-    """The most that discovery spends. The larger the noise beside the table, the more it takes to find anything."""
-    return min(max(14 * math.sqrt(budget.scale(1 / columns) / max(rows, 1)), 0.1), 0.8)
+    """About the most that discovery spends. The larger the noise beside the table, the more it takes to find anything."""
+    return min(max(14 * math.sqrt(budget.scale(1 / columns) / max(rows, 1)), 0.1), 0.7)
 
 
 def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:
@@ -101,7 +101,7 @@ def _notation(declared: Column, weights: dict[Shape, float]) -> Notation | None:
     places = 0 if declared.type == "integer" else declared.decimals
     if places is None:
         return replace(number, places=max(number.places, 1))
-    return replace(number, places=places, padded=places)
+    return replace(number, places=places, padded=number.padded if number.places == places else places)
 
 
 def _learn_common_values(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:

@@ -54,10 +54,9 @@ class NumberNotation:
         return units / self.units_per_one
 
     def write(self, units: Floats) -> list[str]:
-        layout = f"{',' if self.thousands else ''}.{self.places}f" if self.whole_units else ""
-        spare_zeros = (
-            re.compile(rf"\.?0{{1,{self.places - self.padded}}}$") if layout and self.padded < self.places else None
-        )
+        places = max(self.places, self.padded)
+        layout = f"{',' if self.thousands else ''}.{places}f" if self.whole_units else ""
+        spare_zeros = re.compile(rf"\.?0{{1,{places - self.padded}}}$") if layout and self.padded < places else None
         marks = str.maketrans({".": self.decimal, ",": self.thousands})
         texts = []
         for value in self.values(units).tolist():

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from leakgauge.synthesis.columns.cells import BLANK, cell_text
-from leakgauge.synthesis.columns.domain import NUMBER, Domain, Values
+from leakgauge.synthesis.columns.domain import NUMBER, POOLED, Domain, Values
 from leakgauge.synthesis.columns.notation import NumberNotation
 
 POOLED_TEXT = "(other)"
@@ -47,6 +47,8 @@ def as_typed(domain: Domain, values: Values, stored: Any) -> pd.Series:
 
 
 def _inferred(domain: Domain, values: Values) -> pd.Series:
+    if not domain.empty and (values.levels == POOLED).any():
+        return as_text(domain, values)
     words, notation = set(domain.levels) - {BLANK}, domain.notation
     plain = isinstance(notation, NumberNotation) and not (notation.prefix or notation.suffix or notation.thousands)
     if notation and plain and words <= {"inf", "-inf"}:
@@ -58,7 +60,7 @@ def _inferred(domain: Domain, values: Values) -> pd.Series:
     if notation or not words:
         return text
     if words <= {"True", "False"}:
-        return text.map({"True": True, "False": False, POOLED_TEXT: None}) if POOLED_TEXT not in set(text) else text
+        return text.map({"True": True, "False": False})
     with suppress(ValueError, OverflowError):
         if all(cell_text(float(word)) == word for word in words):
             return pd.to_numeric(text.astype(object))

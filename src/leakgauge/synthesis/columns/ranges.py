@@ -19,9 +19,10 @@ PIECE_SIGMAS = 4
 MOST_PIECES = 200
 """and at no more pieces than about this."""
 MOST_PARTS = 32
-FALSE_ALARM = 1e-4
-"""The chance that noise alone puts numbers in some empty, isolated interval."""
-TAIL_SIGMAS = 1.5
+SMALL_NUMBERS = 21
+FALSE_ALARMS = {False: 1e-4, True: 0.05}
+"""The chance that noise alone puts numbers in an empty, isolated interval. Within declared bounds it does little harm."""
+TAIL_SIGMAS, FAINT_SIGMAS = 1.5, 3.5
 TAIL_LENGTHS = 3
 
 
@@ -51,9 +52,12 @@ def learn_pieces(
     magnitudes = 2.0 ** np.arange(0 if line.whole else -64, 100 if not line.whole else 72)
     bounded = math.isfinite(line.high - line.low)
     even = np.linspace(line.low, line.high, 9) if bounded else []
-    edges = line.edges(np.concatenate([-magnitudes, [0], magnitudes, even, points, line.after(points)]))
-    totals, times = np.zeros(len(edges) - 1), np.zeros(len(edges) - 1)
     sigma = budget.scale(share / ROUNDS)
+    # Counts and grades are small whole numbers, each worth its own piece if the table is large enough.
+    small = np.arange(min(SMALL_NUMBERS, rows / max(PIECE_SIGMAS * sigma, 1)) * line.whole)
+    apart = np.append(points, [line.low, line.high] if bounded else [])  # clamped values pile up on a bound
+    edges = line.edges(np.concatenate([-magnitudes, [0], magnitudes, small, even, apart, line.after(apart)]))
+    totals, times = np.zeros(len(edges) - 1), np.zeros(len(edges) - 1)
     for number in range(1, ROUNDS + 1):
         counts = np.diff(ordered.searchsorted(edges))
         totals += budget.histogram(f"range of {name}, round {number}", counts, share / ROUNDS).counts
@@ -65,7 +69,12 @@ def learn_pieces(
             edges, totals, times = finer, totals[parent] * unsplit, times[parent] * unsplit
     weights = totals / times
     is_point = np.isin(edges[:-1], points)
-    kept = _occupied(weights * np.sqrt(times) / max(sigma, 0.1), is_point)
+    sigmas = weights * np.sqrt(times) / max(sigma, 0.1)
+    kept = _occupied(sigmas, is_point, FALSE_ALARMS[bounded])
+    # Small numbers that are too faint one by one may be plain together.
+    faint = ~kept & np.isin(edges[:-1], small[:-1])
+    if sigmas[faint].sum() > FAINT_SIGMAS * np.sqrt(faint.sum()):
+        kept |= faint & (sigmas > 0)
     if not kept.any() and bounded:
         return Pieces(edges[:1], edges[-1:], np.ones(1))
     return _trim_tails(Pieces(edges[:-1][kept], edges[1:][kept], weights[kept].clip(min=1)), line)
@@ -77,9 +86,9 @@ def _split(edges: Floats, wanted: Floats, line: Line) -> Floats:
     return line.edges(np.concatenate([edges, *cuts]))
 
 
-def _occupied(sigmas: Floats, is_point: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _occupied(sigmas: Floats, is_point: NDArray[np.bool_], false_alarm: float) -> NDArray[np.bool_]:
     """Pieces that noise cannot explain, and fainter ones joined to them. The gaps between codes are neither."""
-    certain = (sigmas > -ndtri(FALSE_ALARM / len(sigmas))) & ~is_point
+    certain = (sigmas > -ndtri(false_alarm / len(sigmas))) & ~is_point
     return np.asarray(binary_propagation(certain, mask=(sigmas > TAIL_SIGMAS) | is_point) | is_point)
 
 

@@ -75,15 +75,7 @@ def _shapes_of_mask(mask: str, texts: pa.Array) -> Iterator[tuple[Shape, NDArray
     fits: dict[Notation, NDArray[np.bool_]] = {}
     for number, pattern in _NUMBERS.items():
         if parts := pattern.match(mask):
-            places = MOST_PLACES + 1 if parts["exponent"] else min(len(parts["fraction"] or ""), MOST_PLACES + 1)
-            spelled = replace(number, prefix=parts["prefix"], suffix=parts["suffix"], places=places)
-            # The mask hides a leading zero, and 0.125 is no number of thousands.
-            grouped = bool(number.thousands) and number.thousands in parts["whole"]
-            fits[spelled] = (
-                ~(np.asarray(pc.match_substring_regex(texts, r"^\D*0")) & grouped)
-                if grouped
-                else np.ones(len(texts), bool)
-            )
+            fits.update(_number_fits(number, parts, texts))
     for date, pattern in _DATES.items() if not fits else ():
         if pattern.fullmatch(mask):
             seconds = replace(date, step=1).read(texts)
@@ -95,6 +87,19 @@ def _shapes_of_mask(mask: str, texts: pa.Array) -> Iterator[tuple[Shape, NDArray
     signatures = sum((fit * (1 << bit) for bit, fit in enumerate(fits.values())), start=np.zeros(len(texts), int))
     for signature in np.unique(signatures[signatures > 0]):
         yield tuple(notation for bit, notation in enumerate(fits) if signature >> bit & 1), signatures == signature
+
+
+def _number_fits(number: NumberNotation, parts: re.Match[str], texts: pa.Array) -> dict[Notation, NDArray[np.bool_]]:
+    """The mask hides two things: 0.125 is no number of thousands, and 41.0 is a whole number."""
+    places = MOST_PLACES + 1 if parts["exponent"] else min(len(parts["fraction"] or ""), MOST_PLACES + 1)
+    spelled = replace(number, prefix=parts["prefix"], suffix=parts["suffix"], places=places, padded=places)
+    possible = np.ones(len(texts), bool)
+    if number.thousands and number.thousands in parts["whole"]:
+        possible = ~np.asarray(pc.match_substring_regex(texts, r"^\D*0"))
+    if not 0 < places <= MOST_PLACES:
+        return {spelled: possible}
+    whole = np.asarray(pc.match_substring_regex(texts, r"[.,]0+\D*$"))
+    return {spelled: possible & ~whole, replace(spelled, places=0): possible & whole}
 
 
 def best_notation(weights: Mapping[Shape, float], kind: type[Notation] | None = None) -> Notation | None:
@@ -113,8 +118,7 @@ def best_notation(weights: Mapping[Shape, float], kind: type[Notation] | None = 
         dates = [member for member in members[family] if isinstance(member, DateNotation)]
         return replace(family, step=min(date.step for date in dates), padded=all(date.padded for date in dates))
     numbers = [member for member in members[family] if isinstance(member, NumberNotation)]
-    places = [number.places for number in numbers]
-    return replace(max(numbers), places=max(places), padded=min(places))
+    return replace(max(numbers), places=max(one.places for one in numbers), padded=min(one.padded for one in numbers))
 
 
 def _family(notation: Notation) -> Notation:

@@ -11,7 +11,8 @@ CHOICE_SHARE = 0.12
 """Of each step, for choosing a marginal. The rest measures it."""
 SCOUT_ROWS = 100_000
 """About this many rows are enough to rank marginals by."""
-NOISE_PRICE = 0.8
+NOISE_PRICE, IDLE_PRICE = 0.15, 0.33
+"""In σ: the error left in a corrected cell, and the error added to any cell."""
 
 
 class Curator:
@@ -27,11 +28,10 @@ class Curator:
         `predicted` is public, so one row moves the result by at most 1.
         """
         predicted, sigma = predicted * self._scouted, self._budget.scale(share) * self._scouted
-        error = np.abs(self._scout.count(marginal) - predicted.round().astype(np.int64)).sum()
-        # Denoising leaves little in cells that are expected to be nearly empty.
-        noise = NOISE_PRICE * np.minimum(sigma, 2 * predicted + sigma / 8).sum()
-        sampling = np.sqrt(predicted).sum()
-        return int(error) - round(noise + sampling)
+        errors = np.abs(self._scout.count(marginal) - predicted.round().astype(np.int64))
+        noise = (NOISE_PRICE * sigma + np.sqrt(predicted)).round().astype(np.int64)
+        # Denoising keeps the prediction where it was nearly right, so such a cell loses only a little.
+        return int((errors - noise).clip(min=0).sum()) - round(IDLE_PRICE * sigma * errors.size)
 
     def choose(self, name: str, worths: Mapping[Marginal, int], share: float) -> Marginal:
         return list(worths)[self._budget.choose(name, list(worths.values()), share)]

@@ -4,9 +4,10 @@ import numpy as np
 
 from leakgauge.synthesis.privacy.budget import Floats, Noisy
 
-RATIOS = np.concatenate([[0], 2.0 ** np.arange(-5, 7.1, 0.5)])
-RATIO_SPREAD = 0.18
-"""Half the step between ratios, so that together they cover the line."""
+_STEPS = 2.0 ** np.arange(-5, 7.1, 0.5)
+RATIOS = np.concatenate([[0, 1, 1], _STEPS])
+SPREADS = np.concatenate([[0, 0, 0.07], np.full(len(_STEPS), 0.18)])
+"""The components of the prior: empty, as expected, nearly so, and steps that together cover every other ratio."""
 ITERATIONS = 25
 
 
@@ -20,7 +21,7 @@ def shrink(noisy: Noisy, expected: Floats) -> Floats:
     if noisy.sigma < 0.5:
         return noisy.counts.clip(min=0)
     means = np.maximum(expected.reshape(-1, 1), 1e-3) * RATIOS
-    spread = (means * RATIO_SPREAD) ** 2
+    spread = (means * SPREADS) ** 2
     variance = spread + noisy.sigma**2
     # A count that no ratio explains, far above or below them all, is believed as it is.
     log_density = -((counts - means) ** 2) / (2 * variance) - np.log(variance) / 2

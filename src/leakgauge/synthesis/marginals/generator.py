@@ -20,7 +20,7 @@ POPULATION = 40_000, 250_000
 CLASS_SIGMAS, NUMBER_SIGMAS = 15, 60
 """Rows in a group of the target, in σ. Classes are worth keeping apart; neighbouring numbers less so."""
 MOST_TARGET_GROUPS = 12
-BALANCED_PAIRS, BALANCED_GROUPS = 120, 4
+BALANCED_PAIRS, BALANCED_GROUPS = 120, 8
 
 
 def generate(

@@ -10,7 +10,7 @@ from leakgauge.synthesis.privacy.budget import Codes, Floats
 
 Indices = NDArray[np.intp]
 
-CONTENDERS = 16
+CONTENDERS = 64
 HERDING_STEPS = 1000
 HERDING_WORK = 6e7
 """Cells looked up in all; it bounds the time, and larger outputs have little sampling error to remove."""

@@ -10,9 +10,13 @@ from leakgauge.synthesis.marginals.denoising import normalised, shrink
 from leakgauge.synthesis.marginals.sampling import Indices, draw_within
 from leakgauge.synthesis.privacy.budget import Budget, Codes, Floats, Noisy
 
-RUN_SIGMAS = 6
+RUN_SIGMAS = 10
 """Neighbouring pieces join until a run holds about this many σ of rows."""
 MOST_RUNS = 64
+FEW_VALUES = 20
+"""Up to this many whole numbers stay apart, like levels."""
+DECAYS = (1.0, 0.8, 0.6, 0.35, 0.1)
+SMOOTHING_SIGMAS = 10
 SHOWN_POOL = 0.1
 """Unlisted values are spread over the listed ones, unless they exceed this share and would distort them."""
 
@@ -74,6 +78,23 @@ def _cut(costs: Floats, count: int) -> Indices:
     return kept.cumsum()
 
 
+def _by_target(noisy: Noisy, margin: Floats, target_shares: Floats, levels: int) -> Floats:
+    """Denoise a table whose columns are levels, runs and the pool. A run borrows strength from its neighbours."""
+    shares = np.repeat(target_shares[:, None], len(margin), axis=1)
+    runs = slice(levels, -1)
+    counts, sizes = noisy.counts[:, runs], margin[runs] + 1
+    if len(sizes) > 2:
+        distance = np.abs(np.subtract.outer(*[np.arange(len(sizes))] * 2))
+
+        def from_others(decay: float) -> Floats:
+            kernel = decay**distance * (distance > 0) * sizes / (sizes + SMOOTHING_SIGMAS * noisy.sigma) / sizes
+            return normalised((counts @ kernel.T).clip(min=0) + 1e-3 * target_shares[:, None], axis=0)
+
+        # Each run is predicted without its own counts, so the error is an honest guide to the best reach.
+        shares[:, runs] = min(map(from_others, DECAYS), key=lambda guess: np.abs(guess * sizes - counts).sum())
+    return normalised(shrink(noisy, shares * margin), axis=0) * margin
+
+
 def measure_variable(
     domain: Domain, values: Values, target: Codes, target_rows: Floats, budget: Budget, share: float
 ) -> tuple[Variable, Codes]:
@@ -87,7 +108,8 @@ def measure_variable(
     if len(pieces):
         costs = merge_costs(pieces.weights)
         worthwhile = int((costs > (RUN_SIGMAS * budget.scale(share)) ** 2 * len(target_rows) / 2).sum())
-        runs = _cut(costs, min(max(worthwhile + 1, 2), MOST_RUNS))
+        few = len(pieces) <= FEW_VALUES and (pieces.stops - pieces.starts <= 1).all()
+        runs = _cut(costs, len(pieces) if few else min(max(worthwhile + 1, 2), MOST_RUNS))
         cells = np.where(cells == NUMBER, levels + runs[pieces.locate(values.numbers)], cells)
     listed = levels + runs.max(initial=-1) + 1
     cells[values.levels == POOLED] = listed
@@ -100,10 +122,10 @@ def measure_variable(
         [np.full(levels, total / shape[1]), np.bincount(runs, pieces.weights), [total / shape[1]]]
     )
     margin = shrink(Noisy(noisy.counts.sum(axis=0), noisy.sigma * np.sqrt(shape[0])), expected)
-    table = shrink(noisy, np.outer(target_rows / total, margin)) if shape[0] > 1 else margin[None]
+    table = _by_target(noisy, margin, target_rows / total, levels) if shape[0] > 1 else margin[None]
 
     pool_matters = margin[-1] > max(SHOWN_POOL * total, 4 * noisy.sigma * np.sqrt(shape[0]))
-    if listed and (domain.complete or len(pieces) or not pool_matters):
+    if listed and (domain.complete or not pool_matters):
         table = table[:, :-1]
         # Independent draws: were they stratified, one row would change the cells of others.
         pooled = np.flatnonzero(cells == listed)

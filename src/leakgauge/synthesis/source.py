@@ -1,0 +1,60 @@
+"""The private table as it arrives. Typed cells stay typed: spelling them a column at a time would mix up the rows."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from leakgauge.data.names import listed, require_distinct
+from leakgauge.data.table import MAX_ROWS, PARQUET_SUFFIXES, layout_of, read_table
+from leakgauge.errors import InputError
+
+MOST_COLUMNS = 200
+
+
+@dataclass(frozen=True)
+class Source:
+    table: pd.DataFrame
+    """With its labels as text."""
+    labels: pd.Index
+    separator: str | None = None
+
+
+def read_source(source: Any, *, names_confirmed: bool) -> Source:
+    """From a path or a frame. Unless a schema confirms the names, a header that could be a row is refused."""
+    separator = None
+    if isinstance(source, pd.DataFrame):
+        table = source
+    elif not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "__arrow_c_stream__") or not hasattr(source, "columns"):
+            raise InputError(f"expected a path, or a pandas or polars DataFrame, but got {type(source).__name__}")
+        table = pa.table(source).to_pandas(types_mapper=pd.ArrowDtype)
+    elif Path(source).suffix.lower() in PARQUET_SUFFIXES:
+        table = _read_parquet(Path(source))
+    else:
+        table = read_table(source, sure_header=not names_confirmed)
+        separator = layout_of(table).separator
+    names = [str(label) for label in table.columns]
+    require_distinct(names)
+    if not 0 < len(names) <= MOST_COLUMNS or len(table) > MAX_ROWS:
+        raise InputError(f"a table to synthesize has 1 to {MOST_COLUMNS} columns and at most {MAX_ROWS:,} rows")
+    arrow_types = {
+        name: getattr(dtype, "pyarrow_dtype", pa.null()) for name, dtype in zip(names, table.dtypes, strict=True)
+    }
+    if nested := [name for name, stored in arrow_types.items() if pa.types.is_nested(stored)]:
+        raise InputError(
+            f"{listed(nested)}: cells that hold lists or records cannot be synthesized; flatten or drop them"
+        )
+    return Source(table.set_axis(names, axis=1), table.columns, separator)
+
+
+def _read_parquet(path: Path) -> pd.DataFrame:
+    try:
+        with path.open("rb") as handle:
+            # Arrow's types, or one blank would turn a column of small integers into floats.
+            return pd.read_parquet(handle, dtype_backend="pyarrow")
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
