@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 
 from leakgauge.data.names import require_distinct
@@ -35,6 +34,9 @@ def split_header(grid: pd.DataFrame, *, sure: bool = False) -> pd.DataFrame:
     if body.empty:
         raise InputError("the file has a header and no rows")
     used = header.notna() | body.notna().any()
+    if sure:
+        # A blank first name marks a saved index. Were it kept, a single row could decide the published header.
+        used.iloc[0] = pd.notna(header.iloc[0])
     header, body = header[used], body.loc[:, used]
     if pd.isna(header.iloc[-1]):
         row = body.iloc[:, -1].first_valid_index() - header.name
@@ -77,8 +79,7 @@ def _is_value(cells: pd.Series) -> pd.Series:
 def _require_sure(header: pd.Series, body: pd.DataFrame) -> None:
     """A header is sure when no name looks like a value, and in some column a value could not look like the name."""
     names = header.astype("str")
-    # A blank first name is how pandas and R save an index.
-    doubtful = _is_value(names) | is_missing_marker(names) | (names.isna() & (np.arange(len(names)) > 0))
+    doubtful = _is_value(names) | is_missing_marker(names) | names.isna()
     stands_out = False
     for place, (label, name) in enumerate(names.items(), start=1):
         cells = body[label].dropna()
@@ -87,7 +88,7 @@ def _require_sure(header: pd.Series, body: pd.DataFrame) -> None:
                 f"the header is in doubt: its cell {place} is blank or looks like a value of its column. "
                 "Put one row of column names, in words, above the data"
             )
-        if pd.notna(name) and len(cells) and not stands_out:
+        if len(cells) and not stands_out:
             stands_out = _is_value(cells.head(TOP_ROWS)).mean() > 0.9 or cells.value_counts().min() >= 5
     if not stands_out:
         raise InputError(

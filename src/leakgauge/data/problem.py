@@ -36,6 +36,12 @@ class Problem:
     """The positions of `rows` in the table."""
     rows_without_target: int
 
+    @property
+    def features(self) -> pd.DataFrame:
+        """The levels and then the numbers, as scikit-learn takes them."""
+        numbers = pd.DataFrame(self.rows.numbers, index=self.rows.levels.index, columns=list(self.number_columns))
+        return pd.concat([self.rows.levels, numbers], axis=1)
+
 
 def read_problem(
     table: pd.DataFrame,

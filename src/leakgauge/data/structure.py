@@ -1,0 +1,57 @@
+"""Groups and times: what makes a table's rows depend on each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from leakgauge.data.column_types import column_kind, read_levels, read_times
+from leakgauge.data.problem import Problem
+from leakgauge.data.sample import Indices
+from leakgauge.errors import InputError
+
+STRUCTURE_COLUMN = "leakgauge.order"
+"""The name under which groups or times travel beside the features, for the encoder to read."""
+LEAST_VALUES = 3
+"""One to train on, one to validate on and one to hold out."""
+
+
+@dataclass(frozen=True)
+class Structure:
+    groups: Indices | None
+    """A code for each row. A row without a group is a group by itself."""
+    times: NDArray[np.float64] | None
+    """NaN for a row without a time. With groups too, the time of the group's first row, so that it stays whole."""
+
+    def take(self, indices: Indices) -> "Structure":
+        return Structure(
+            None if self.groups is None else self.groups[indices], None if self.times is None else self.times[indices]
+        )
+
+
+def read_structure(
+    table: pd.DataFrame, problem: Problem, *, group: str | None = None, time: str | None = None
+) -> Structure:
+    """The groups and times of `problem`'s rows."""
+    if problem.target in (group, time):
+        raise InputError(f"{problem.target!r} is the target, so it cannot also be the group or the time")
+    groups = times = None
+    if group is not None:
+        codes = read_levels(table, group, column_kind(table, group)).codes[problem.kept].astype(np.intp)
+        _require_values(codes[codes >= 0], f"the group column {group!r}")
+        groups = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+    if time is not None:
+        times = read_times(table, time)[problem.kept]
+        if groups is not None:
+            times = pd.Series(times).groupby(groups).transform("min").to_numpy()
+        scope = "" if groups is None else ", taken at each group's first row,"
+        _require_values(times[~np.isnan(times)], f"the time column {time!r}{scope}")
+    return Structure(groups, times)
+
+
+def _require_values(values: NDArray[np.number], subject: str) -> None:
+    if (distinct := len(pd.unique(values))) < LEAST_VALUES:
+        raise InputError(
+            f"{subject} has too few distinct values to hold some out: {distinct}, and {LEAST_VALUES} are needed"
+        )

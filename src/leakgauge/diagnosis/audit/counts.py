@@ -1,0 +1,57 @@
+"""What a column's level counts say before any model is fitted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from leakgauge.data.problem import Problem
+from leakgauge.data.sample import Indices
+from leakgauge.diagnosis.audit.holdouts import PARTS
+from leakgauge.diagnosis.forecast import chance_score, forecast_score
+
+
+@dataclass(frozen=True)
+class ColumnCounts:
+    levels: int
+    """Missing counts as one."""
+    least_rows: int
+    median_rows: float
+    most_rows: int
+    singleton_share: float
+    """Of the levels, those with one row."""
+    unseen_share: float
+    """Of the holdout rows, those whose level no development row has."""
+    forecast: float
+    """The naive CV score of a noise column with these counts."""
+    forecast_gap: float
+
+
+def level_codes(column: pd.Series) -> Indices:
+    return np.asarray(column.cat.codes, dtype=np.intp) + 1
+
+
+def count_levels(problem: Problem, name: str, split: tuple[Indices, Indices] | None) -> ColumnCounts:
+    """`split` is a development part and a holdout. Without one, the unseen share is that of an average random one."""
+    codes = level_codes(problem.rows.levels[name])
+    counts = np.bincount(codes)
+    if split is None:
+        unseen = np.sum(counts * (1 / PARTS) ** np.maximum(counts - 1, 0)) / len(codes)
+    else:
+        unseen = np.mean(np.bincount(codes[split[0]], minlength=len(counts))[codes[split[1]]] == 0)
+    counts = counts[counts > 0]
+    forecast = forecast_score(counts, problem.task, class_rows(problem))
+    return ColumnCounts(
+        len(counts),
+        int(counts.min()),
+        float(np.median(counts)),
+        int(counts.max()),
+        float(np.mean(counts == 1)),
+        float(unseen),
+        forecast,
+        forecast - chance_score(problem.task),
+    )
+
+
+def class_rows(problem: Problem) -> tuple[int, ...]:
+    return () if problem.task == "regression" else tuple(np.bincount(problem.rows.y.astype(np.intp)).tolist())

@@ -1,0 +1,1 @@
+"""An audit as words, tables, figures and files."""

@@ -1,0 +1,80 @@
+"""An audit in a terminal."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from leakgauge.diagnosis.audit.findings import Findings
+from leakgauge.reporting.audit import words
+from leakgauge.reporting.blocks import Grid
+
+PIPED_WIDTH = 120
+NARROWEST_NAME = 14
+
+
+def print_audit(findings: Findings, code: str, console: Console) -> None:
+    def section(title: str, grid: Grid, note: str) -> None:
+        console.print(Text(f"\n{title}", "bold"))
+        console.print(_table(grid, console.width), crop=False)
+        console.print(Text(note, "dim"))
+
+    setup, measurement = findings.setup, findings.measurement
+    console.print(Text("\n".join(words.reading(setup))))
+    section("Level counts", words.counts_grid(findings), words.counts_note(setup))
+    if measurement is not None:
+        section("Each column", words.gaps_grid(findings, measurement), words.gaps_note(measurement))
+        section("The whole table", words.table_grid(measurement.table), words.table_note(setup, measurement))
+        console.print(Text("\nCode for the recommended score", "bold"))
+        console.print(Text(code), soft_wrap=True)
+    # Last, so that it is what stays on the screen.
+    console.print(Text("\nFindings", "bold"))
+    for line in words.conclusions(findings):
+        console.print(Text(f"- {line}"))
+
+
+def standard_output() -> Console:
+    console = Console()
+    return console if console.is_terminal else Console(width=PIPED_WIDTH)
+
+
+def _table(grid: Grid, width: int) -> Table:
+    """Only names and headings are folded to fit: a figure is never cut."""
+    titles, rows = grid.header[1:], [row[1:] for row in grid.rows]
+    widths = [max(map(cell_len, [*title.split(), *cells])) for title, *cells in zip(titles, *rows, strict=True)]
+    others = sum(widths) + 2 * len(widths)
+    name_width = min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), max(width - others, NARROWEST_NAME))
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, width=name_width + others)
+    table.add_column(grid.header[0], overflow="fold", width=name_width)
+    for title, cells in zip(titles, widths, strict=True):
+        table.add_column(Text(title), justify="left" if title.startswith("verdict") else "right", width=cells)
+    for name, *figures in grid.rows:
+        table.add_row(Text(name), *(Text(cell, "bold red" if cell == "inflated" else "") for cell in figures))
+    return table
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """On standard error: a bar in a terminal, and a line for each quarter in a log."""
+    console = Console(stderr=True, force_jupyter=False)
+    columns = "Fitting", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=console, transient=True, refresh_per_second=2, redirect_stdout=False)
+    task = bar.add_task("")
+
+    def show(done: int, total: int) -> None:
+        if console.is_terminal:
+            bar.update(task, completed=done, total=total)
+            bar.start()
+        elif 4 * done // total > 4 * (done - 1) // total:
+            console.print(f"Fitting: {done} of {total} jobs done", highlight=False)
+
+    try:
+        yield show
+    finally:
+        if console.is_terminal:
+            bar.stop()
