@@ -1,15 +1,13 @@
 """Turn a column of any container into level codes.
 
-A level is identified by its text, so `41`, `41.0` and `"41"` are one level and `"041"` is another. `None`, NaN,
-NaT and `pd.NA` are one missing level. Rows are only touched by compiled code; Python sees distinct values at most.
+Rows are only touched by compiled code; Python sees distinct values at most.
 """
 
-import datetime
-from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,16 +15,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from leakgauge.errors import InputError
+from leakgauge.data.level_keys import TEXT, Column, as_column, as_keys, is_categorical, level_texts, whole
 
-Codes = NDArray[np.intp]
-Column: TypeAlias = Any
-"""A one-dimensional numpy array, a pandas extension array or an Arrow chunked array."""
+Codes = NDArray[np.integer[Any]]
+"""Of any width: widen them before doing arithmetic."""
 
 FEW_ROWS = 32
 """Up to here a Python loop beats the fixed cost of compiled calls."""
 
-_TEXT = pa.large_string()
+_ROWS_A_THREAD = 200_000
+_FLAGS = (("0", "False", "false", "FALSE"), ("1", "True", "true", "TRUE"))
 
 
 class Levels:
@@ -48,7 +46,7 @@ class Levels:
 
     def text(self) -> pa.Array:
         """The text of each level but the missing one."""
-        return self.keys if self.keys.type == _TEXT else self.keys.cast(_TEXT)
+        return self.keys if self.keys.type == TEXT else self.keys.cast(TEXT)
 
     def values(self) -> NDArray[Any]:
         """The levels as given, with `None` for the missing one."""
@@ -59,10 +57,8 @@ class Levels:
         """The codes in sorted order: numbers by size, text by code point, missing last."""
         order = None
         if self.originals is not None:
-            try:
+            with suppress(TypeError):  # Values of several types have only their text in common.
                 order = self.originals.argsort()
-            except TypeError:  # Values of several types have only their text in common.
-                order = None
         if order is None:
             order = pc.sort_indices(self.keys).to_numpy().astype(np.intp)
         return np.append(order, len(order)) if self.has_missing else order
@@ -78,26 +74,34 @@ class Levels:
             return declared[1].take(column.codes)
         if len(column) <= FEW_ROWS:
             return np.array([self._by_text.get(text, unseen) for text in level_texts(column)], dtype=np.intp)
-        keys = _as_keys(column)
-        if keys is not None and keys.type == _TEXT:
+        keys = as_keys(column)
+        if keys is not None and keys.type == TEXT and not self._is_flag:
             return self._find_keys(keys)
         codes, levels = _code(column, keys)
         return np.append(self._find_keys(levels.keys), len(self.keys)).take(codes)
 
     def _find_keys(self, keys: pa.Array) -> Codes:
-        if len(keys) * 50 < len(self.keys):
-            # Arrow would hash every known level again for each small batch.
-            return np.array([self._by_text.get(text, len(self)) for text in keys.cast(_TEXT).to_pylist()], np.intp)
+        # Arrow would hash every known level again for each small batch.
+        if len(keys) * 50 < len(self.keys) or self._is_flag:
+            return np.array([self._by_text.get(text, len(self)) for text in keys.cast(TEXT).to_pylist()], np.intp)
         known = self.keys
         if keys.type != known.type:
-            keys, known = keys.cast(_TEXT), self.text()
+            keys, known = keys.cast(TEXT), self.text()
         if self.has_missing:
             known = pa.concat_arrays([known, pa.nulls(1, known.type)])
         return _indices(pc.index_in(keys, value_set=known), len(self))
 
     @cached_property
     def _by_text(self) -> dict[str | None, int]:
-        return {text: code for code, text in enumerate([*self.text().to_pylist(), None])}
+        codes = {text: code for code, text in enumerate([*self.text().to_pylist(), None])}
+        if not self._is_flag:
+            return codes
+        return {alias: codes[text] for same in _FLAGS for text in same if text in codes for alias in same} | codes
+
+    @cached_property
+    def _is_flag(self) -> bool:
+        """A yes-or-no column is found under each spelling: a change of container turns True into 1."""
+        return len(self.keys) <= 2 and set(self.text().to_pylist()) <= {*_FLAGS[0], *_FLAGS[1]}
 
 
 @dataclass(frozen=True)
@@ -122,9 +126,9 @@ class Factor:
 
 def factorize(column: Column) -> Factor:
     """Number the levels that occur in a column from `as_column`. A categorical's levels keep their order."""
-    keys = _as_keys(column)
+    keys = as_keys(column)
     codes, levels = _code(column, keys)
-    if keys is not None and keys.type == _TEXT and not keys.null_count:
+    if keys is not None and keys.type == TEXT and not keys.null_count:
         return Factor(codes, levels)
     used = np.zeros(len(levels) + 1, dtype=bool)
     used[codes] = True
@@ -140,105 +144,20 @@ def factorize(column: Column) -> Factor:
     return Factor(codes, levels)
 
 
-def as_column(values: Any, name: str = "The column") -> Column:
-    """The array inside a series, list or one-column table, copied only if it has to be."""
-    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
-        values = values.iloc[:, 0]
-    if isinstance(values, pd.Series | pd.Index):
-        return values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
-    if isinstance(values, pd.api.extensions.ExtensionArray):
-        return values
-    if isinstance(values, pa.Array | pa.ChunkedArray) or (hasattr(values, "to_arrow") and len(values.shape) == 1):
-        if str(getattr(values, "dtype", "")) == "Object":
-            return values.to_numpy()
-        arrow = values.to_arrow() if hasattr(values, "to_arrow") else values
-        arrow = pa.chunked_array([arrow]) if isinstance(arrow, pa.Array) else arrow
-        is_number = pa.types.is_integer(arrow.type) or pa.types.is_floating(arrow.type)
-        return arrow.to_numpy() if is_number and not arrow.null_count else arrow
-    # Left to itself, numpy would turn a NaN beside text into "nan".
-    array = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
-    if array.ndim != 1 and array.shape[1:] != (1,):
-        raise InputError(f"{name} must be one column, but has shape {array.shape}.")
-    return array.reshape(-1)
-
-
-def is_categorical(column: Column) -> bool:
-    return isinstance(column, pd.Categorical) or (
-        isinstance(column, pa.ChunkedArray) and pa.types.is_dictionary(column.type)
-    )
-
-
-def level_text(value: Any) -> str | None:
-    """The text that identifies a value's level, or `None` if it is missing."""
-    if isinstance(value, str):
-        return str.__str__(value)
-    if not isinstance(value, Hashable):
-        raise TypeError(f"Each cell of the argument must be a string, a number or a date, not {type(value).__name__}.")
-    if pd.isna(value):
-        return None
-    if isinstance(value, float | np.floating | Decimal):
-        return str(int(value)) if abs(value) != np.inf and value == int(value) else str(value)
-    if isinstance(value, datetime.datetime | np.datetime64):
-        moment = pd.Timestamp(value)
-        return str(moment.tz_convert("UTC") if moment.tz else moment).removesuffix(" 00:00:00")
-    if isinstance(value, datetime.timedelta | np.timedelta64):
-        return str(pd.Timedelta(value))
-    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
-
-
-def level_texts(column: Column) -> list[str | None]:
-    if isinstance(column, pd.Categorical):
-        column = np.asarray(column.categories).take(column.codes) if _is_plain(column) else column.astype(object)
-    elif isinstance(column, pa.ChunkedArray):
-        column = column.to_numpy() if pa.types.is_floating(column.type) else column.to_pylist()
-    return [level_text(value) for value in column]
-
-
-def _is_plain(column: pd.Categorical) -> bool:
-    return column.categories.dtype.kind == "f" and bool((column.codes >= 0).all())
-
-
-def _as_keys(column: Column) -> pa.ChunkedArray | pa.Array | None:
-    """The column as Arrow text or 64-bit integers, if it is purely one of those."""
-    if isinstance(column, pd.Categorical):
-        return None
-    try:
-        if isinstance(column, np.ndarray):
-            if column.dtype.kind in "OT":
-                return pa.array(column.astype(object, copy=False), _TEXT, from_pandas=True)
-            if column.dtype.kind == "f":
-                return pa.array(column, from_pandas=True).cast(pa.int64())
-            if column.dtype.kind not in "iuU":
-                return None
-            column = pa.array(column)
-        elif not isinstance(column, pa.ChunkedArray):
-            if not hasattr(column, "__arrow_array__"):
-                return _as_keys(np.asarray(column))
-            column = column.__arrow_array__()
-        if column.type in (_TEXT, pa.int64()):
-            return column
-        if pa.types.is_integer(column.type):
-            return column.cast(pa.int64())
-        return column.cast(_TEXT) if column.type in (pa.string(), pa.string_view(), pa.null()) else None
-    except (pa.ArrowException, TypeError):
-        return None
-
-
 def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
     """Codes, with -1 for missing, into levels of which some may have no row."""
     if keys is not None:
-        if keys.type != _TEXT and len(keys) and not keys.null_count:
+        if keys.type != TEXT and len(keys) and not keys.null_count:
             numbers = keys.to_numpy()
             low, high = int(numbers.min()), int(numbers.max())
             if high - low <= len(numbers):
                 return numbers - low, Levels(pa.array(np.arange(high - low + 1) + low))
-        column = keys.dictionary_encode()
-        column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+        column = _dictionary_encode(keys)
         return _indices(column.indices, -1), Levels(column.dictionary)
     if isinstance(column, pd.Categorical):
         return _code_distinct(column.codes.astype(np.intp), as_column(column.categories))
     if is_categorical(column):
-        column = column.combine_chunks()
+        column = whole(column)
         return _code_distinct(_indices(column.indices, -1), pa.chunked_array([column.dictionary]))
     if isinstance(column, pa.ChunkedArray):
         column = pd.arrays.ArrowExtensionArray(column)
@@ -250,12 +169,25 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
     return _code_distinct(codes, distinct)
 
 
+def _dictionary_encode(keys: pa.Array | pa.ChunkedArray) -> pa.DictionaryArray:
+    """Hash slices on Arrow's number of threads, where there are so few levels that merging them costs nothing."""
+    threads = min(pa.cpu_count(), len(keys) // _ROWS_A_THREAD)
+    if threads < 2 or pc.count_distinct(keys[:4096]).as_py() > 3600:
+        encoded = keys.dictionary_encode()
+    else:
+        step = -(-len(keys) // threads)
+        slices = [keys[start : start + step] for start in range(0, len(keys), step)]
+        with ThreadPoolExecutor(threads) as pool:
+            encoded = pa.chunked_array(pool.map(lambda part: whole(part.dictionary_encode()), slices))
+    return whole(encoded)
+
+
 def _code_distinct(codes: Codes, distinct: Column) -> tuple[Codes, Levels]:
-    keys = _as_keys(distinct)
+    keys = as_keys(distinct)
     if keys is not None and not keys.null_count and getattr(distinct, "dtype", None) != np.dtype(object):
-        return codes, Levels(keys.combine_chunks() if isinstance(keys, pa.ChunkedArray) else keys)
+        return codes, Levels(whole(keys))
     # Different values can share a text, as 41 and "41" do.
-    merged = pa.array(level_texts(distinct), _TEXT).dictionary_encode()
+    merged = pa.array(level_texts(distinct), TEXT).dictionary_encode()
     renumbered = _indices(merged.indices, -1)
     present, first = np.unique(renumbered, return_index=True)
     originals = np.asarray(distinct)[first[present >= 0]]
@@ -265,5 +197,5 @@ def _code_distinct(codes: Codes, distinct: Column) -> tuple[Codes, Levels]:
 
 
 def _indices(indices: pa.Array, missing: int) -> Codes:
-    filled = indices.cast(pa.int64()).fill_null(missing) if indices.null_count else indices
-    return np.asarray(filled.to_numpy(), dtype=np.intp)
+    indices = indices.cast(pa.int32())
+    return np.asarray((indices.fill_null(missing) if indices.null_count else indices).to_numpy())

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from leakgauge.data.levels import Column, as_column, factorize, is_categorical
+from leakgauge.data.level_keys import Column, as_column, is_categorical
+from leakgauge.data.levels import factorize
 from leakgauge.errors import InputError
 
 Task = Literal["binary", "multiclass", "regression"]
@@ -45,17 +46,28 @@ def read_target(y: Any, task: Task | None = None) -> Target:
     column = as_column(y, "The target")
     if len(column) == 0:
         raise InputError("The target has no rows.")
+    if not isinstance(column, np.ndarray) or column.dtype == object:
+        column = _unboxed(column)
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         if task == "regression" or (task is None and _has_fractions(column)):
             return _regression(column)
-        if column.dtype.kind in "iu" and task != "multiclass" and column.min() == 0 and column.max() == 1:
-            return Target("binary", column.astype(np.intp, copy=False), (0, 1))
+        if task != "multiclass" and column.min() == 0 and column.max() == 1 and not _has_fractions(column):
+            classes = tuple(np.array([0, 1], dtype=column.dtype).tolist())
+            return Target("binary", column.astype(np.intp, copy=False), classes)
     return _from_labels(column, task)
+
+
+def _unboxed(column: Column) -> Column:
+    """Numbers from a list or a nullable column as a plain array, so that they need no factorising."""
+    numeric = ("integer", "floating", "mixed-integer-float", "boolean")
+    if hasattr(column, "dtype") and pd.api.types.infer_dtype(column) in numeric and not pd.isna(column).any():
+        return np.array(column.tolist())
+    return column
 
 
 def _from_labels(column: Column, task: Task | None) -> Target:
     factor = factorize(column).sorted()
-    codes, labels = factor.codes, factor.levels.values()
+    codes, labels = factor.codes.astype(np.intp), factor.levels.values()
     if factor.levels.has_missing:
         raise _missing(np.count_nonzero(codes == len(labels) - 1))
     numbers = _as_numbers(labels)

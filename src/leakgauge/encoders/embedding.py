@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from leakgauge.data.levels import Column, Factor, factorize
+from leakgauge.data.level_keys import Column
+from leakgauge.data.levels import Factor, factorize
 from leakgauge.data.task import Task
 from leakgauge.encoders.core.cross_fitting import CrossFittedEncoder
 from leakgauge.encoders.core.folds import DEFAULT_FOLDS, Folds

@@ -6,10 +6,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from leakgauge.data.levels import FEW_ROWS, Column, factorize, level_texts
+from leakgauge.data.level_keys import Column, level_texts
+from leakgauge.data.levels import FEW_ROWS, factorize
 from leakgauge.encoders.core.base import Encoder
 from leakgauge.encoders.core.indicators import Positions, indicator_matrix
 from leakgauge.encoders.core.inputs import Table, whole_number
+from leakgauge.encoders.core.kernels import look_up
 from leakgauge.errors import InputError
 
 Hashes = NDArray[np.uint64]
@@ -41,6 +43,8 @@ class HashingEncoder(Encoder):
         self._width = whole_number("n_features", self.n_features, 1)
         if self._width >= 2**31:
             raise InputError(f"n_features must be below 2**31, not {self._width:,}.")
+        for column in table.columns:
+            level_texts(column[:1])  # Refuses a column of lists now, not at the first transform.
 
     def _transform(self, table: Table) -> Any:
         buckets = [self._buckets(column, position) for position, column in enumerate(table.columns)]
@@ -55,7 +59,7 @@ class HashingEncoder(Encoder):
         hashes = [_hash_all(texts[start : start + _BLOCK]) for start in range(0, len(texts), _BLOCK)]
         hashes.append(np.array([_MISSING], dtype=np.uint64))
         buckets: Positions = np.concatenate([(_mix(part ^ salt) % self._width).astype(np.int32) for part in hashes])
-        return buckets.take(factor.codes)
+        return look_up(buckets, factor.codes)
 
     def _output_names(self, names: list[str]) -> list[str]:
         return [f"hash_{bucket}" for bucket in range(self._width)]

@@ -11,6 +11,7 @@ from leakgauge.data.levels import Codes, Factor, factorize
 from leakgauge.encoders.core.base import LevelEncoder
 from leakgauge.encoders.core.indicators import indicator_matrix
 from leakgauge.encoders.core.inputs import Table, whole_number
+from leakgauge.encoders.core.kernels import look_up
 from leakgauge.errors import InputError
 
 
@@ -78,7 +79,7 @@ class OneHotEncoder(LevelEncoder):
         return kept[np.sort(commonest)]
 
     def _encode(self, codes: Sequence[Codes]) -> Any:
-        positions = [table.take(column) for table, column in zip(self._tables, codes, strict=True)]
+        positions = [look_up(table[:, 0], column) for table, column in zip(self._tables, codes, strict=True)]
         return indicator_matrix(self, positions, self._width)
 
     def _output_names(self, names: list[str]) -> list[str]:

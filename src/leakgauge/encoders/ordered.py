@@ -10,6 +10,7 @@ from leakgauge.data.levels import Codes, Factor
 from leakgauge.data.task import Target, Task
 from leakgauge.encoders.core.base import side_by_side
 from leakgauge.encoders.core.inputs import draw_seed, read_smoothing
+from leakgauge.encoders.core.kernels import cross
 from leakgauge.encoders.core.labels import Floats, Labels
 from leakgauge.encoders.core.means import smoothed_means
 from leakgauge.encoders.core.unfolded import MeanEncoder
@@ -69,7 +70,8 @@ class OrderedTargetEncoder(MeanEncoder):
             units = np.arange(len(own)) if labels.groups is None else pd.factorize(labels.groups)[0]
             turns = np.random.default_rng(self._seed).permutation(units.max() + 1)[units]
         else:
-            prior = smoothed_means(self._history(np.zeros_like(turns), turns, own), labels.blind_prior, 0)
+            # One prior for each time: without the row's own group, it would give that group's labels away in reverse.
+            prior = smoothed_means(_before(np.zeros_like(turns), turns, own), labels.blind_prior, 0)
         blocks = (
             smoothed_means(self._history(column, turns, own), prior, smoothing)
             for column, smoothing in zip(codes, self.smoothing_, strict=True)
@@ -79,14 +81,14 @@ class OrderedTargetEncoder(MeanEncoder):
     def _history(self, codes: Codes, turns: Codes, own: Floats) -> Floats:
         history, groups = _before(codes, turns, own), self._labels.groups
         if groups is not None and self._labels.times is not None:
-            history -= _before(pd.factorize(codes * len(codes) + groups)[0], turns, own)
+            history -= _before(pd.factorize(cross(codes, len(codes), groups, len(codes)))[0], turns, own)
             history[history[:, 0] < 1e-9 * own[:, 0].max()] = 0
         return history
 
 
 def _before(codes: Codes, turns: Codes, own: Floats) -> Floats:
     """For each row, the tally of the rows with its code and an earlier turn."""
-    keys = codes * len(codes) + turns
+    keys = cross(codes, len(codes), turns, len(codes)).astype(np.intp)
     order = keys.argsort()
     keys, codes = keys[order], codes[order]
     # Summed within each level: a difference of one long running sum would carry rounding from later rows.

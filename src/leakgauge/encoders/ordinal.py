@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.data.levels import Column, Factor, as_column, factorize
+from leakgauge.data.level_keys import Column, as_column, is_ordered
+from leakgauge.data.levels import Factor, factorize
 from leakgauge.encoders.core.base import LevelEncoder
 from leakgauge.encoders.core.inputs import Table
 from leakgauge.errors import InputError
@@ -21,7 +22,7 @@ class OrdinalEncoder(LevelEncoder):
     ----------
     order : the levels from lowest to highest: one list for every column, a list of lists, or a mapping from column
         name or position to a list. A training level that is not listed is an error; a missing value gets -1 unless
-        `None` is listed. Without it an ordered pandas categorical keeps its order, and other levels are sorted,
+        `None` is listed. Without it an ordered categorical keeps its order, and other levels are sorted,
         with missing last.
 
     Examples
@@ -53,7 +54,7 @@ class OrdinalEncoder(LevelEncoder):
         for column, order in zip(table.columns, self._orders(table), strict=True):
             if order is None:
                 factor = factorize(column)
-                ranked = np.arange(len(factor.levels)) if getattr(column, "ordered", False) else factor.levels.order()
+                ranked = np.arange(len(factor.levels)) if is_ordered(column) else factor.levels.order()
             else:
                 factor, ranked = _in_given_order(column, order)
             numbers = np.full((len(ranked) + 1, 1), UNSEEN)

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from leakgauge.data.levels import Factor, factorize
@@ -18,7 +19,7 @@ class PartsEncoder(Encoder):
     """Split each value into parts, a column of text for each, to be encoded by the next step of a pipeline.
 
     By default the parts are the runs of letters and of digits, so `A1` gives `A` and `1`. A part that a value does
-    not have is `None`.
+    not have is `None`. Fitted on a table of numbers, such as the date 20240331, it gives numbers and NaN.
 
     Parameters
     ----------
@@ -44,6 +45,7 @@ class PartsEncoder(Encoder):
         self._expression = self._compile()
         factors = [factorize(column) for column in table.columns]
         parts = [self._split(factor) for factor in factors]
+        self._numeric = all(map(_holds_numbers, factors))
         self.n_parts_ = [max(map(len, column), default=0) or 1 for column in parts]
         if self._expression:
             for position, column in enumerate(parts):
@@ -79,12 +81,14 @@ class PartsEncoder(Encoder):
             return [list(match.groups()) if match else [] for match in map(self._expression.search, texts)]
         return [text.split(self.separator) if self.separator else _RUNS.findall(text) for text in texts]
 
-    def _arrange(self, factors: list[Factor], parts: list[list[list[str]]]) -> NDArray[np.object_]:
+    def _arrange(self, factors: list[Factor], parts: list[list[list[str]]]) -> NDArray[Any]:
         blocks = []
         for factor, column, width in zip(factors, parts, self.n_parts_, strict=True):
-            block = np.full((len(factor.levels), width), None, dtype=object)
+            block: NDArray[Any] = np.full((len(factor.levels), width), None, dtype=object)
             for place in range(width):
                 block[: len(column), place] = [level[place] or None if place < len(level) else None for level in column]
+            if self._numeric:
+                block = pd.to_numeric(block.ravel(), errors="coerce").astype(np.float64).reshape(block.shape)
             blocks.append(block.take(factor.codes, axis=0))
         return np.hstack(blocks)
 
@@ -95,3 +99,7 @@ class PartsEncoder(Encoder):
             for name, width in zip(names, self.n_parts_, strict=True)
             for place in range(width)
         ]
+
+
+def _holds_numbers(factor: Factor) -> bool:
+    return pd.api.types.infer_dtype(factor.levels.values()) in ("integer", "floating", "mixed-integer-float")

@@ -56,11 +56,10 @@ class WoeEncoder(CrossFittedEncoder):
 
 
 def _log_odds(tally: Floats, prior: Floats, smoothing: float) -> Floats:
-    counts = tally[:, :1]
-    positives = tally[:, 1:] + smoothing * prior
-    negatives = (counts - tally[:, 1:]).clip(min=0) + smoothing * (1 - prior)
-    # Unsmoothed, a level of one class would be infinite: it gets one row of the prior.
-    pure = (positives == 0) | (negatives == 0)
+    counts, positives = tally[:, :1], tally[:, 1:]
+    negatives = counts - positives
+    # Unsmoothed, a level of one class would be infinite: it gets at least one row of the prior.
+    rows = np.where(np.minimum(positives, negatives) <= 1e-12 * counts, max(smoothing, 1), smoothing)
     with np.errstate(divide="ignore", invalid="ignore"):
-        evidence = np.log((positives + pure * prior) / (negatives + pure * (1 - prior)) * ((1 - prior) / prior))
+        evidence = np.log((positives + rows * prior) / (negatives + rows * (1 - prior)) * ((1 - prior) / prior))
     return np.where((counts > 0) & (prior > 0) & (prior < 1), evidence, 0.0)

@@ -12,9 +12,8 @@ from sklearn.utils.validation import validate_data
 
 from leakgauge.data.levels import Codes, Factor, Levels
 from leakgauge.encoders.core.inputs import Table, split_columns
+from leakgauge.encoders.core.kernels import look_up
 from leakgauge.errors import InputError
-
-Floats = NDArray[np.float64]
 
 
 class Encoder(TransformerMixin, BaseEstimator):
@@ -127,7 +126,7 @@ class LevelEncoder(Encoder):
         return self._encode([levels.find(column) for levels, column in zip(self._levels, table.columns, strict=True)])
 
     def _encode(self, codes: Sequence[Codes]) -> Any:
-        blocks = (table.take(column, axis=0) for table, column in zip(self._tables, codes, strict=True))
+        blocks = (look_up(table, column) for table, column in zip(self._tables, codes, strict=True))
         return side_by_side(blocks, len(codes))
 
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from leakgauge.data.levels import Codes, Factor
-from leakgauge.encoders.core.base import Floats, side_by_side
+from leakgauge.encoders.core.base import side_by_side
 from leakgauge.encoders.core.folds import Folds, plan_folds
 from leakgauge.encoders.core.inputs import draw_seed
-from leakgauge.encoders.core.labels import Labels
+from leakgauge.encoders.core.kernels import look_up
+from leakgauge.encoders.core.labels import Floats, Labels
 from leakgauge.encoders.core.means import estimate_smoothing
 from leakgauge.encoders.core.supervised import SupervisedEncoder
 
@@ -48,9 +49,7 @@ class CrossFittedEncoder(SupervisedEncoder):
 
     def _encode_training(self, codes: Sequence[Codes]) -> Floats:
         blocks = (
-            values.take(self._folds.cells(column, len(table)), axis=0)
-            if self._keeps_fold_tables(table)
-            else values.copy()
+            look_up(values, self._folds.cells(column, len(table))) if self._keeps_fold_tables(table) else values.copy()
             for table, values, column in zip(self._tables, self._fold_values, codes, strict=True)
         )
         return side_by_side(blocks, len(codes))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from leakgauge.data.levels import Codes
 from leakgauge.encoders.core.inputs import whole_number
+from leakgauge.encoders.core.kernels import cross
 from leakgauge.encoders.core.labels import Floats, Labels, Selection
 from leakgauge.errors import InputError
 
@@ -40,9 +41,7 @@ class Folds:
 
     def cells(self, codes: Codes, size: int) -> Codes:
         """Each row's position in a table of folds by levels."""
-        cells = np.multiply(self.of_row, size, dtype=np.intp)
-        cells += codes
-        return cells
+        return cross(self.of_row, self.count, codes, size)
 
     def tallies(self, codes: Codes, size: int, labels: Labels) -> Iterator[Floats]:
         """The tally of all rows, and then for each fold the tally of the rows that encode it."""
@@ -79,8 +78,9 @@ def _deal(items: int, count: int, seed: int) -> Folds:
     # Folds of one row would be leave-one-out, which has to be asked for.
     count = min(count, items if count > DEFAULT_FOLDS else max(2, items // 2))
     generator = np.random.default_rng(seed)
-    if items >= 1000 * count:  # Chance balances large folds, at a fraction of the cost of a shuffle.
-        return Folds(_compact(generator.integers(count, size=items, dtype=np.uint32), count), count)
+    if count <= 20 and items >= 1000 * count:  # Chance balances large folds, at a fraction of the cost of a shuffle.
+        draws = generator.bit_generator.random_raw(items // 8 + 1).view(np.uint8)[:items]
+        return Folds(draws - draws // count * count, count)
     return Folds(_compact(generator.permutation(items) % count, count), count)
 
 
@@ -154,7 +154,7 @@ def _from_splits(splits: Iterable[tuple[Codes, Codes]], labels: Labels) -> Folds
     numbers = _compact(of_row, count)
     if not irregular:
         return Folds(numbers, count, forward=forward)
-    return Folds(numbers, count, lambda fold: irregular[fold] if fold in irregular else numbers != fold, forward)
+    return Folds(numbers, count, lambda fold: irregular.get(fold, numbers != fold), forward)
 
 
 def _compact(folds: NDArray[Any], count: int) -> FoldNumbers:

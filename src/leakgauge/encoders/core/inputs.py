@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from leakgauge.data.levels import Column, as_column
+from leakgauge.data.level_keys import Column, as_column
 from leakgauge.errors import InputError
 
 

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from leakgauge.data.levels import Codes, Column, factorize
+from leakgauge.data.level_keys import Column, is_ordered
+from leakgauge.data.levels import Codes, factorize
 from leakgauge.data.task import Target
+from leakgauge.encoders.core.kernels import count, cross
 from leakgauge.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -49,13 +51,11 @@ class Labels:
         values, weights = self.target.values, self.weights
         tally = np.empty((size, 1 + self.width), order="F")
         if self.target.task == "regression":
-            tally[:, 0] = np.bincount(codes, weights, size)
-            tally[:, 1] = np.bincount(codes, values if weights is None else values * weights, size)
+            tally[:, 0] = count(codes, size, weights)
+            tally[:, 1] = count(codes, size, values if weights is None else values * weights)
             return tally
         classes = len(self.target.classes)
-        cells = values * size
-        cells += codes
-        by_class = np.bincount(cells, weights, size * classes).reshape(classes, size)
+        by_class = count(cross(values, classes, codes, size), classes * size, weights).reshape(classes, size)
         by_class.sum(axis=0, out=tally[:, 0])
         tally[:, 1:] = by_class[classes - self.width :].T
         return tally
@@ -93,7 +93,7 @@ def read_times(column: Column) -> Codes:
     factor = factorize(column)
     if factor.levels.has_missing:
         raise InputError("time is missing in some rows, so it is unknown which rows came before them.")
-    if getattr(column, "ordered", False):
+    if is_ordered(column):
         return factor.codes
     moments: Any = factor.levels.values()
     if isinstance(moments[0], str):

@@ -33,6 +33,7 @@ def estimate_smoothing(tally: Floats, labels: Labels) -> float:
     else:
         squares = total * (prior @ (1 - prior))
     between = (counts @ (present[:, 1:] / counts[:, None] - prior) ** 2).sum()
-    noise = max(squares - between, 0) / (rows - levels)
+    # One extra row of the overall variance keeps a few levels that happen to be pure from ending all smoothing.
+    noise = (max(squares - between, 0) + squares / rows) / (rows - levels + 1)
     excess, effective = between - (levels - 1) * noise, total - counts @ counts / total
     return min(float(noise * effective / excess), total) if excess > 0 else total

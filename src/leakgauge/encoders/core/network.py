@@ -40,7 +40,7 @@ def _examples(codes: Sequence[Codes], sizes: Sequence[int], labels: Labels) -> t
     """Levels, weight and mean outcome. The loss of a single column depends on each level's tally alone."""
     if len(codes) > 1:
         weights = np.ones(len(codes[0])) if labels.weights is None else labels.weights
-        return np.stack(codes), weights, labels.outcomes().T
+        return np.stack(codes, dtype=np.intp), weights, labels.outcomes().T
     tally = labels.tally(codes[0], sizes[0])
     present = np.flatnonzero(tally[:, 0])
     return present[None, :], tally[present, 0], tally[present, 1:].T / tally[present, 0]

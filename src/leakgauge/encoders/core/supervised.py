@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from leakgauge.data.levels import Codes, Column, Factor, factorize
+from leakgauge.data.level_keys import Column
+from leakgauge.data.levels import Codes, Factor, factorize
 from leakgauge.data.task import Task, read_target
-from leakgauge.encoders.core.base import Floats, LevelEncoder
+from leakgauge.encoders.core.base import LevelEncoder
 from leakgauge.encoders.core.inputs import Table, beside
-from leakgauge.encoders.core.labels import Labels, read_times, read_weights
+from leakgauge.encoders.core.labels import Floats, Labels, read_times, read_weights
 from leakgauge.errors import InputError
 
 

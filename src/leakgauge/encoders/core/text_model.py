@@ -1,5 +1,6 @@
 """Run a sentence-embedding model in ONNX form."""
 
+import os
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -18,15 +19,17 @@ class TextModel:
     """The mean of a text's token vectors, scaled to length 1."""
 
     def __init__(self, model: str, revision: str | None) -> None:
+        # The runtime would otherwise report its use to its maker.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
             import onnxruntime
-            from tokenizers import Tokenizer
+            from tokenizers import Tokenizer, Truncation
         except ImportError as error:
             raise ImportError("PretrainedEncoder needs an extra: pip install 'leakgauge[pretrained]'") from error
         weights, tokenizer = _files(model, revision)
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(LONGEST_TEXT)
+        settings = Tokenizer.from_file(str(tokenizer))
+        settings.padding, settings.truncation = None, Truncation(LONGEST_TEXT)
+        self._tokenizer = settings.compile()
         self._session = onnxruntime.InferenceSession(str(weights), providers=["CPUExecutionProvider"])
         self.dimensions: int = self._run(np.array([self._tokenizer.encode("a").ids])).shape[1]
 

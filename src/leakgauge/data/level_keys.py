@@ -1,0 +1,113 @@
+"""Read a column of any container, and say what identifies a level.
+
+A level is identified by its text, so `41`, `41.0` and `"41"` are one level and `"041"` is another. `None`, NaN,
+NaT and `pd.NA` are one missing level.
+"""
+
+import datetime
+from collections.abc import Hashable
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from leakgauge.errors import InputError
+
+Column: TypeAlias = Any
+"""A one-dimensional numpy array, a pandas extension array or an Arrow chunked array."""
+
+TEXT = pa.large_string()
+
+
+def as_column(values: Any, name: str = "The column") -> Column:
+    """The array inside a series, list or one-column table, copied only if it has to be."""
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        values = values.iloc[:, 0]
+    if isinstance(values, pd.Series | pd.Index):
+        return values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
+    if isinstance(values, pd.api.extensions.ExtensionArray):
+        return values
+    if isinstance(values, pa.Array | pa.ChunkedArray) or (hasattr(values, "to_arrow") and len(values.shape) == 1):
+        if str(getattr(values, "dtype", "")) == "Object":
+            return values.to_numpy()
+        arrow = values.to_arrow() if hasattr(values, "to_arrow") else values
+        arrow = pa.chunked_array([arrow]) if isinstance(arrow, pa.Array) else arrow
+        is_number = pa.types.is_integer(arrow.type) or pa.types.is_floating(arrow.type)
+        return arrow.to_numpy() if is_number and not arrow.null_count else arrow
+    # Left to itself, numpy would turn a NaN beside text into "nan".
+    array = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
+    if array.ndim != 1 and array.shape[1:] != (1,):
+        raise InputError(f"{name} must be one column, but has shape {array.shape}.")
+    return array.reshape(-1)
+
+
+def is_categorical(column: Column) -> bool:
+    return isinstance(column, pd.Categorical) or (
+        isinstance(column, pa.ChunkedArray) and pa.types.is_dictionary(column.type)
+    )
+
+
+def is_ordered(column: Column) -> bool:
+    """Whether the column declares an order of its levels, as an ordered categorical or a polars enum does."""
+    return is_categorical(column) and bool(getattr(column, "type", column).ordered)
+
+
+def level_text(value: Any) -> str | None:
+    """The text that identifies a value's level, or `None` if it is missing."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if not isinstance(value, Hashable):
+        raise TypeError(f"Each cell of the argument must be a string, a number or a date, not {type(value).__name__}.")
+    if pd.isna(value):
+        return None
+    if isinstance(value, float | np.floating | Decimal):
+        return str(int(value)) if abs(value) != np.inf and value == int(value) else str(value)
+    if isinstance(value, datetime.datetime | np.datetime64):
+        moment = pd.Timestamp(value)
+        return str(moment.tz_convert("UTC") if moment.tz else moment).removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        return str(pd.Timedelta(value))
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def level_texts(column: Column) -> list[str | None]:
+    if isinstance(column, pd.Categorical):
+        present = iter(level_texts(as_column(column.categories.take(column.codes[column.codes >= 0]))))
+        return [next(present) if code >= 0 else None for code in column.codes]
+    if isinstance(column, pa.ChunkedArray):
+        column = column.to_numpy() if pa.types.is_floating(column.type) else column.to_pylist()
+    return [level_text(value) for value in column]
+
+
+def as_keys(column: Column) -> pa.ChunkedArray | pa.Array | None:
+    """The column as Arrow text or 64-bit integers, if it is purely one of those."""
+    if isinstance(column, pd.Categorical):
+        return None
+    try:
+        if isinstance(column, np.ndarray):
+            if column.dtype.kind in "OT":
+                return pa.array(column.astype(object, copy=False), TEXT, from_pandas=True)
+            if column.dtype.kind == "f":
+                return pa.array(column, from_pandas=True).cast(pa.int64())
+            if column.dtype.kind not in "iuU":
+                return None
+            column = pa.array(column)
+        elif not isinstance(column, pa.ChunkedArray):
+            if not hasattr(column, "__arrow_array__"):
+                return as_keys(np.asarray(column))
+            column = column.__arrow_array__()
+        if column.type in (TEXT, pa.int64()):
+            return column
+        if pa.types.is_integer(column.type):
+            return column.cast(pa.int64())
+        return column.cast(TEXT) if column.type in (pa.string(), pa.string_view(), pa.null()) else None
+    except (pa.ArrowException, TypeError):
+        return None
+
+
+def whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if not isinstance(array, pa.ChunkedArray):
+        return array
+    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
