@@ -13,11 +13,15 @@ LEAF_ROWS = 20
 """LightGBM's default for the fewest rows in a leaf."""
 BINNING_ROWS = 200_000
 """Above this LightGBM picks its bins from a sample, which depends on the order of the rows."""
+BINS = 255
 SCARCE_SHARE = 0.005
 
 
-def fit(training: Training, *, fast_path: bool = True) -> Predictor:
-    """Fit what `LGBMClassifier` or `LGBMRegressor` would. `fast_path` allows equal rows to be collapsed."""
+def fit(training: Training, *, fast_path: bool = True, **changes: Any) -> Predictor:
+    """Fit what `LGBMClassifier` or `LGBMRegressor` would, with `changes` to LightGBM's parameters.
+
+    `fast_path` allows a single column's rows to be sorted or, under the default parameters, collapsed.
+    """
     settings: dict[str, Any] = {
         "objective": training.task,
         "num_class": training.classes if training.task == "multiclass" else 1,
@@ -25,10 +29,12 @@ def fit(training: Training, *, fast_path: bool = True) -> Predictor:
         "num_threads": 1,
         "force_col_wise": True,
         "verbose": -1,
+        **changes,
     }
     data = None
     if fast_path and training.task == "binary" and not training.categories and _is_one_column(training.features):
-        data = _collapsed(training.features[:, 0], training.y, settings) or _sorted(training, settings)
+        collapsed = None if changes else _collapsed(training.features[:, 0], training.y, settings)
+        data = collapsed or _sorted(training, settings)
     if data is None:
         categories = list(range(training.categories))
         data = lightgbm.Dataset(training.features, training.y, categorical_feature=categories, params=settings)
@@ -50,14 +56,25 @@ def _is_one_column(features: Features) -> bool:
     return isinstance(features, np.ndarray) and features.shape[1] == 1
 
 
+def _bins_fill_leaves(counts: NDArray[np.intp]) -> bool:
+    """Whether nearly every row lies in a bin that is large enough to be a leaf by itself."""
+    rows = counts.sum()
+    if len(counts) > BINS:
+        # A frequent value gets a bin of its own, and the others share the bins that are left.
+        shared = counts[counts < rows / BINS]
+        if shared.sum() >= 2 * LEAF_ROWS * (BINS - len(counts) + len(shared)):
+            return True
+    return bool(counts[counts < LEAF_ROWS].sum() <= SCARCE_SHARE * rows)
+
+
 def _collapsed(column: NDArray[Any], y: NDArray[Any], settings: dict[str, Any]) -> lightgbm.Dataset | None:
     """One weighted row per distinct value, or None where that could change the trees.
 
     The gradients are those of the full rows. The leaf minimum is not: a least hessian stands in for it, so rows
-    are collapsed only if nearly all of them have a value that can fill a leaf by itself.
+    are collapsed only where the minimum hardly ever binds.
     """
     values, counts = np.unique(column, return_counts=True)
-    if counts[counts < LEAF_ROWS].sum() > SCARCE_SHARE * len(column) or np.isnan(values[-1]):
+    if np.isnan(values[-1]) or not _bins_fill_leaves(counts):
         return None
     positives = np.diff(np.sort(column[y == 1]).searchsorted(values, "right"), prepend=0)
     prior = positives.sum() / len(column)

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
+
+.PHONY: setup run lint format test test-all test-cluster benchmark pins
+
+setup: $(READY)
+
+$(READY): pyproject.toml envs/requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c envs/requirements.txt -e .
+	touch $@
+
+.venv/.tools: $(READY)
+	$(BIN)/python -m pip install --quiet -c envs/requirements.txt -e '.[dev,pretrained,slurm]'
+	touch $@
+
+run: $(READY)
+	$(BIN)/snakemake -j8 $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
+
+format: .venv/.tools
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(BIN)/snakefmt Snakefile workflow/rules
+
+test: lint
+	$(PYTEST) -m "not slow and not cluster"
+
+test-all: test test-cluster
+	$(PYTEST) -m "slow and not cluster"
+
+test-cluster: .venv/.tools
+	$(BIN)/pytest -q -rs -m cluster tests/workflow
+
+benchmark: .venv/.tools
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Needs uv. The pins cover every extra, for every platform and Python version that pyproject.toml allows.
+pins:
+	uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate \
+		--output-file envs/requirements.txt

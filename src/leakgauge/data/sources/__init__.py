@@ -1,0 +1,1 @@
+"""Data sources for the studies. Each is a function from a seed and its settings to a `Sample`."""

@@ -1,0 +1,1 @@
+"""Studies of encoders: each cell measures a gap."""

@@ -1,0 +1,1 @@
+"""Studies of private synthesis: each cell generates a table and scores it."""

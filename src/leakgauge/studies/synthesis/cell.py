@@ -1,0 +1,10 @@
+"""One (method, epsilon, seed) cell."""
+
+from leakgauge.studies.component import Component
+from leakgauge.studies.learner import load_learner
+from leakgauge.synthesis.study.adult import split
+from leakgauge.synthesis.study.scoring import score_release
+
+
+def measure(seed: int, *, method: Component, learner: Component, ways: int) -> dict[str, float]:
+    return score_release(method(split().train, seed=seed), load_learner(learner), seed=seed, ways=ways)
