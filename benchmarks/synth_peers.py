@@ -28,7 +28,8 @@ OURS = """
 import sys, pandas as pd, leakgauge
 from leakgauge.synthesis.study.default import SCHEMA
 source, out, delta, rows = sys.argv[1:]
-made = leakgauge.synthesize(pd.read_csv(source), epsilon=1, delta=float(delta), target="income", schema=SCHEMA, rows=int(rows))
+table = pd.read_csv(source)
+made = leakgauge.synthesize(table, epsilon=1, delta=float(delta), target="income", schema=SCHEMA, rows=int(rows))
 made.to_csv(f"{out}-{rows}.csv", index=False)
 """
 

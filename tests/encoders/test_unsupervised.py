@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import stats
-from sklearn import preprocessing
+from sklearn import feature_extraction, preprocessing
 from sklearn.pipeline import make_pipeline
 
 from leakgauge.encoders import CountEncoder, HashingEncoder, OneHotEncoder, OrdinalEncoder, PartsEncoder
@@ -68,24 +68,23 @@ def test_a_given_order():
         assert OrdinalEncoder().fit_transform(column)[:, 0].tolist() == [2, 1, 0]
 
 
-def test_hashes_are_the_same_in_every_process_and_release():
-    code = (
-        "from leakgauge.encoders import HashingEncoder as H;"
-        "print(H().fit_transform(['oak', '', None, 41, 'a level of more than eight bytes: 樫']).indices.tolist())"
-    )
+def test_buckets_are_scikit_learns_in_every_process():
+    texts = ["oak", "", "41", "a level of more than eight bytes: 樫"]
+    expected = feature_extraction.FeatureHasher(1024, input_type="string").transform(zip(texts)).indices.tolist()
+    code = f"from leakgauge.encoders import HashingEncoder as H; print(H().fit_transform({texts!a}).indices.tolist())"
     for seed in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": seed}
-        assert (
-            subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-            == "[56, 473, 987, 140, 474]\n"
-        )
+        assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == f"{expected}\n"
 
 
 def test_a_batch_hashes_as_its_single_rows_do():
     generator = np.random.default_rng(0)
-    texts = ["".join(generator.choice(["a", "é", "樫", "\0 "], length)) for length in range(70)] + [None]
+    texts = ["".join(generator.choice(["a", "é", "樫", "\0 "], length)) for length in range(70)] * 8 + [None]
     encoder = HashingEncoder(n_features=2**20)
-    assert encoder.fit_transform(texts).indices.tolist() == [encoder.transform([text]).indices[0] for text in texts]
+    rows = [[text, text] for text in texts]
+    assert encoder.fit_transform(rows).indices.tolist() == [
+        at for row in rows for at in encoder.transform([row]).indices
+    ]
 
 
 @pytest.mark.parametrize("template", ["{}", "customer-{:09}"])

@@ -11,11 +11,12 @@ import pandas as pd
 import yaml
 
 ROOT = Path(__file__).parents[2]
-BIN = Path(sys.executable).parent
 TINY = {"seeds": 2, "base": {"rows": 200, "smoothing": 0}, "sweeps": {"levels": [5, 50]}}
 
 
 class Project:
+    bin = Path(sys.executable).parent
+
     def __init__(self, folder, **studies):
         self.folder = folder
         for name in ["src", "workflow", "config", "profiles"]:
@@ -29,7 +30,7 @@ class Project:
 
     def start(self, *arguments, program=("snakemake", "-j8"), prefix=()):
         return subprocess.Popen(
-            [*prefix, BIN / program[0], *program[1:], *arguments],
+            [*prefix, self.bin / program[0], *program[1:], *arguments],
             cwd=self.folder,
             env=self.environment,
             stdout=subprocess.PIPE,

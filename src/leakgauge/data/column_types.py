@@ -25,15 +25,15 @@ def column_kind(table: pd.DataFrame, name: str) -> Kind:
         return "empty"
     if layout_of(table).dtypes.get(name) == "category":
         return "text"
-    values = _values(cells)
-    glance = values.head(GLANCE)
+    glance = _values(cells.head(GLANCE))
+    glance = glance if len(glance) else _values(cells).head(GLANCE)
     if spellings.is_number(glance).mean() > 0.5:
-        numbers = spellings.parse_numbers(values, decimal_mark(table, name))
+        numbers = spellings.parse_numbers(_values(cells), decimal_mark(table, name))
         strays = np.isnan(numbers)
         if (numbers[~strays] % 1 != 0).any():
             return "number" if strays.mean() <= STRAY_SHARE or strays.sum() == 1 else "text"
         return "text" if strays.any() else "whole number"
-    if len(glance) and spellings.is_date(glance).all() and spellings.is_date(values).all():
+    if len(glance) and spellings.is_date(glance).all() and spellings.is_date(values := _values(cells)).all():
         clocks = values.str.replace(r"[T ,]+00:00(?::00(?:\.0+)?)?(?:Z|[-+][0-9:]+)?$", "", regex=True)
         return "timestamp" if clocks.str.contains(":", regex=False).any() else "date"
     return "text"

@@ -51,7 +51,7 @@ def is_categorical(column: Column) -> bool:
 
 def is_ordered(column: Column) -> bool:
     """Whether the column declares an order of its levels, as an ordered categorical or a polars enum does."""
-    return is_categorical(column) and bool(getattr(column, "type", column).ordered)
+    return is_categorical(column) and bool((column if isinstance(column, pd.Categorical) else column.type).ordered)
 
 
 def level_text(value: Any) -> str | None:
@@ -76,7 +76,13 @@ def level_texts(column: Column) -> list[str | None]:
     if isinstance(column, pd.Categorical):
         present = iter(level_texts(as_column(column.categories.take(column.codes[column.codes >= 0]))))
         return [next(present) if code >= 0 else None for code in column.codes]
+    if isinstance(column, pd.arrays.ArrowStringArray):
+        column = column.__arrow_array__()
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iuU":
+        return list(map(str, column.tolist()))
     if isinstance(column, pa.ChunkedArray):
+        if column.type == TEXT:
+            return list(column.to_pylist())
         column = column.to_numpy() if pa.types.is_floating(column.type) else column.to_pylist()
     return [level_text(value) for value in column]
 

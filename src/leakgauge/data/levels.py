@@ -55,7 +55,7 @@ class Levels:
 
     def order(self) -> Codes:
         """The codes in sorted order: numbers by size, text by code point, missing last."""
-        order = None
+        order: Codes | None = None
         if self.originals is not None:
             with suppress(TypeError):  # Values of several types have only their text in common.
                 order = self.originals.argsort()

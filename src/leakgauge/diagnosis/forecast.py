@@ -18,7 +18,7 @@ def chance_score(task: Task) -> float:
 
 
 def forecast_score(counts: ArrayLike, task: Task, class_shares: ArrayLike = ()) -> float:
-    """AUC, one-vs-rest AUC or R². `counts` are the rows of each level, and `class_shares` each class's share or rows."""
+    """AUC, one-vs-rest AUC or R². `counts` are the rows of each level, and `class_shares` each class's share."""
     if task == "regression":
         return forecast_r2(counts)
     shares = np.asarray(class_shares, dtype=float)

@@ -53,7 +53,7 @@ class EmbeddingEncoder(CrossFittedEncoder):
     def _estimate(self, factors: list[Factor], labels: Labels, folds: Folds) -> Iterable[Iterator[Floats]]:
         dimensions, smoothing = whole_number("dimensions", self.dimensions, 1), read_smoothing(self.smoothing)
         sizes = [len(factor.levels) + 1 for factor in factors]
-        networks = []
+        networks: list[list[Floats]] = []
         for seen in folds.all_then_each():
             codes, known = [factor.codes[seen] for factor in factors], labels.take(seen)
             if not networks or folds.forward:

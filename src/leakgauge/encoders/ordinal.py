@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.data.level_keys import Column, as_column, is_ordered
-from leakgauge.data.levels import Factor, factorize
+from leakgauge.data.levels import Codes, Factor, factorize
 from leakgauge.encoders.core.base import LevelEncoder
 from leakgauge.encoders.core.inputs import Table
 from leakgauge.errors import InputError
@@ -72,14 +72,14 @@ class OrdinalEncoder(LevelEncoder):
             if unknown := [key for key in order if key not in names and key not in positions]:
                 raise InputError(f"order names the column {unknown[0]!r}, which X does not have.")
             return [order.get(name, order.get(position)) for position, name in enumerate(names)]
-        if order is None or not np.iterable(order) or not any(np.ndim(item) for item in order):
+        if order is None or not hasattr(order, "__len__") or not any(np.ndim(item) for item in order):
             return [order for _ in positions]
         if len(order) != len(positions):
             raise InputError(f"order has {len(order)} lists, but X has {len(positions)} columns.")
         return list(order)
 
 
-def _in_given_order(column: Column, order: Any) -> tuple[Factor, NDArray[np.intp]]:
+def _in_given_order(column: Column, order: Any) -> tuple[Factor, Codes]:
     listed = factorize(as_column(order, "Each order"))
     if len(listed.levels) != len(listed.codes):
         raise InputError("order lists a level twice.")

@@ -90,7 +90,7 @@ def paired_test(differences: ArrayLike) -> PairedTest:
 def bonferroni(p_values: ArrayLike) -> NDArray[np.float64]:
     """Adjust a family of p-values. NaN marks a test that was not run, and is not counted."""
     raw = np.asarray(p_values, dtype=float)
-    return np.minimum(raw * np.count_nonzero(~np.isnan(raw)), 1.0)
+    return np.asarray(np.minimum(raw * np.count_nonzero(~np.isnan(raw)), 1.0))
 
 
 def holm(p_values: ArrayLike) -> NDArray[np.float64]:

@@ -4,8 +4,8 @@ import json
 import textwrap
 from dataclasses import asdict
 
-from leakgauge.diagnosis.checking.judge import NEGLIGIBLE
 from leakgauge.diagnosis.checking.result import Finding
+from leakgauge.diagnosis.checking.rule import TRANSFORMER_ALLOWANCE
 
 FORMAT_VERSION = 1
 WIDTH = 100
@@ -28,9 +28,9 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         f"{_signed(finding.gap)} {finding.metric} beyond the {finding.chance:.4g} of chance "
         f"({finding.confidence:.1%} interval {_signed(finding.gap_low)} to {_signed(finding.gap_high)})"
     )
-    if finding.leaks and finding.metric == "AUC" and finding.gap < 5 * NEGLIGIBLE:
-        size += "; a small leak, as from cross-fitting once before the split"
-    if not finding.leaks and finding.allowance:
+    if finding.leaks and finding.metric == "AUC" and finding.gap < TRANSFORMER_ALLOWANCE:
+        size += "; a small leak"
+    if not finding.leaks and finding.kind == "transformer":
         size += f"; cross-fitting leaves a little, so up to {_signed(finding.allowance)} is allowed"
     rows = [
         ("Read as", KINDS[finding.kind]),

@@ -66,7 +66,7 @@ def validate(value: Config, definition: str = "", key: str = "") -> None:
     path = [str(part) for part in [key, *error.absolute_path] if part != ""]
     if error.validator == "additionalProperties":
         instance: Any = error.instance
-        known = dict(error.schema)["properties"]  # type: ignore[arg-type]
+        known = dict(error.schema)["properties"]
         unknown = next(str(key) for key in instance if key not in known)
         raise ConfigError(".".join([*path, unknown]), f"unknown key{suggestion(unknown, known)}")
     raise ConfigError(".".join(path) or "(top level)", error.message)

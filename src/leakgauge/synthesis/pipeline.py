@@ -72,8 +72,8 @@ def release(
     declared = schema.arranged(names) if schema else [Column(name) for name in names]
     noisy_rows = int(budget.histogram("number of rows", np.array([len(table)]), COUNT_SHARE).counts[0])
     _require_enough_rows(noisy_rows, declared, budget)
-    domains, private = discover([Cells.of(table[name]) for name in names], declared, noisy_rows, budget)
     position = None if target is None else names.index(target)
+    domains, private = discover([Cells.of(table[name]) for name in names], declared, position, noisy_rows, budget)
     if all(domain.empty for domain in domains) or (position is not None and domains[position].empty):
         raise InputError(
             f"no value of {'any column' if target is None else repr(target)} is common enough to learn at epsilon "

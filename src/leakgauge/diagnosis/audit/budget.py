@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from leakgauge.data.problem import Problem
+from leakgauge.diagnosis.audit.holdouts import PARTS
 
-COLUMN_SPLITS = (6, 40)
-TABLE_SPLITS = (3, 12)
+MOST_COLUMN_SPLITS = 40
+MOST_TABLE_SPLITS = 10
+SMALL_TABLE_ROWS = 10_000
+"""Below this five splits would detect too little."""
 HONEST_EVERY = 3
-"""The honest score is not tested, so only every third split measures it."""
+"""The honest score is not tested, so about a third of the splits measure it."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Budget:
 
     @property
     def honest_splits(self) -> int:
-        return len(range(0, self.column_splits, HONEST_EVERY))
+        return _whole_turns(self.column_splits / HONEST_EVERY, PARTS, self.column_splits)
 
 
 def plan_budget(problem: Problem, pipelines: int, splits: int | None = None) -> Budget:
@@ -33,6 +34,11 @@ def plan_budget(problem: Problem, pipelines: int, splits: int | None = None) -> 
     column_split = columns * column_fit * (1 + 1 / HONEST_EVERY)
     table_split = pipelines * trees * (0.05 + rows * (4e-6 + 0.5e-6 * (columns * trees + len(problem.number_columns))))
     allowed = 32 * max(rows / 33_000, 1) ** 0.55
-    column_splits = splits or int(np.clip(0.6 * allowed / column_split, *COLUMN_SPLITS))
-    table_splits = splits or int(np.clip(0.4 * allowed / table_split, *TABLE_SPLITS))
+    least = 2 * PARTS if rows < SMALL_TABLE_ROWS else PARTS
+    column_splits = splits or _whole_turns(0.6 * allowed / column_split, least, MOST_COLUMN_SPLITS)
+    table_splits = splits or _whole_turns(0.4 * allowed / table_split, PARTS, MOST_TABLE_SPLITS)
     return Budget(column_splits, table_splits, column_splits * column_split + table_splits * table_split)
+
+
+def _whole_turns(splits: float, least: int, most: int) -> int:
+    return min(max(PARTS * round(splits / PARTS), least), most)

@@ -2,6 +2,9 @@
 
 A split is one holdout and one fold of a five-fold CV. The other four folds would have the same expected gap and
 share the holdout, whose noise dominates, so a fit is better spent on a new split.
+
+Five seeds in a row, from a multiple of five, share one shuffle and hold out each fifth of it in turn. A lucky row
+then helps the holdout in one split and the validation in another, and cancels from the mean gap.
 """
 
 from dataclasses import dataclass
@@ -27,19 +30,28 @@ class Split:
 
 
 def random_split(strata: NDArray[Any], seed: int) -> Split:
-    rng = np.random.default_rng(seed)
-    development, holdout = _random_part(strata, rng)
-    return Split(development, holdout, _random_part(strata[development], rng))
+    shuffle, turn = divmod(seed, PARTS)
+    ranks = _ranks(strata, np.random.default_rng(shuffle))
+    held = (ranks % PARTS == turn) & (strata >= 0)
+    # Four fifths of the next part are a fifth of the development rows.
+    validated = (ranks % PARTS == (turn + 1) % PARTS) & (ranks // PARTS % PARTS > 0) & (strata >= 0)
+    return Split(*_apart(held), _apart(validated[~held]))
 
 
 def structured_split(strata: NDArray[Any], structure: Structure, seed: int, *, matched_fold: bool) -> Split:
     """Hold out whole groups or the latest rows. The fold is random, as a user's is, or else cut the same way."""
-    rng = np.random.default_rng(seed)
-    development, holdout = _structured_part(structure, rng)
-    fold = (
-        _structured_part(structure.take(development), rng) if matched_fold else _random_part(strata[development], rng)
-    )
-    return Split(development, holdout, fold)
+    shuffle, turn = divmod(seed, PARTS)
+    if structure.times is not None:
+        keys = structure.times
+    else:
+        assert structure.groups is not None
+        groups = structure.groups.max() + 1
+        keys = (np.random.default_rng(shuffle).permutation(groups) / groups + turn / PARTS)[structure.groups] % 1
+    development, holdout = _last_fifth(keys)
+    if matched_fold:
+        return Split(development, holdout, _last_fifth(keys[development]))
+    ranks = _ranks(strata[development], np.random.default_rng([shuffle, turn]))
+    return Split(development, holdout, _apart((ranks % PARTS == 0) & (strata[development] >= 0)))
 
 
 def strata_of(y: NDArray[Any], classified: bool) -> NDArray[np.int16]:
@@ -49,23 +61,20 @@ def strata_of(y: NDArray[Any], classified: bool) -> NDArray[np.int16]:
     return np.where(np.bincount(y)[y] < LEAST_CLASS_ROWS, -1, y).astype(np.int16)
 
 
-def _random_part(strata: NDArray[Any], rng: np.random.Generator) -> tuple[Indices, Indices]:
-    """Set a fifth of each stratum apart. scikit-learn's splitters refuse rare classes, and cost more than a fit."""
+def _ranks(strata: NDArray[Any], rng: np.random.Generator) -> Indices:
+    """Line the rows up by stratum, shuffled within it. scikit-learn's splitters refuse rare classes, and are slow."""
     order = rng.permutation(len(strata))
-    order = order[np.argsort(strata[order], kind="stable")]
-    apart = np.zeros(len(strata), dtype=bool)
-    apart[order[rng.integers(PARTS) :: PARTS]] = True
-    apart &= strata >= 0
-    return np.flatnonzero(~apart), np.flatnonzero(apart)
+    ranks = np.empty_like(order)
+    ranks[order[np.argsort(strata[order], kind="stable")]] = np.arange(len(order)) + rng.integers(PARTS**2)
+    return ranks
 
 
-def _structured_part(structure: Structure, rng: np.random.Generator) -> tuple[Indices, Indices]:
-    """Order the groups at random, or the rows by time, and cut between two of them as near four fifths as can be."""
-    if structure.times is not None:
-        keys = structure.times
-    else:
-        assert structure.groups is not None
-        keys = rng.random(structure.groups.max() + 1)[structure.groups]
+def _apart(chosen: NDArray[np.bool_]) -> tuple[Indices, Indices]:
+    return np.flatnonzero(~chosen), np.flatnonzero(chosen)
+
+
+def _last_fifth(keys: NDArray[np.float64]) -> tuple[Indices, Indices]:
+    """Cut between two keys, as near four fifths of the rows as can be. A row without a key is on neither side."""
     values, counts = np.unique(keys[~np.isnan(keys)], return_counts=True)
     before = np.cumsum(counts)
     last = values[np.abs(before[:-1] - before[-1] * (1 - 1 / PARTS)).argmin() if len(values) > 1 else 0]

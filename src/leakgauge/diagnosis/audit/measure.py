@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from leakgauge.data.problem import Problem
 from leakgauge.data.sample import Rows, Sample
 from leakgauge.data.structure import Structure
-from leakgauge.diagnosis.audit.budget import HONEST_EVERY, plan_budget
+from leakgauge.diagnosis.audit.budget import plan_budget
 from leakgauge.diagnosis.audit.findings import ColumnScores, Measurement, PipelineScores, TableScores
-from leakgauge.diagnosis.audit.holdouts import Split, random_split, strata_of, structured_split
+from leakgauge.diagnosis.audit.holdouts import PARTS, Split, random_split, strata_of, structured_split
 from leakgauge.diagnosis.audit.pipelines import encoding_of, pipeline_names, rows_for
 from leakgauge.diagnosis.audit.verdicts import judge
 from leakgauge.errors import InputError
@@ -24,6 +24,8 @@ from leakgauge.evaluation.statistics import t_interval
 from leakgauge.execution.parallel import parallel_map
 
 WORKER_START_SECONDS = 3
+ATTEMPT_STRIDE = 1_000_003
+"""Far enough that a second attempt at a split is never another split of the audit."""
 COLUMN_JOB_CELLS = 3_000_000
 """Columns share a job, and with it the cutting of a split, up to this many cells."""
 
@@ -54,13 +56,13 @@ def measure(
 ) -> Measurement:
     pipelines, names = pipeline_names(structure), list(problem.rows.levels.columns)
     budget = plan_budget(problem, len(pipelines), splits)
-    seeds = np.random.default_rng(seed).integers(2**31 - 1, size=budget.column_splits + budget.table_splits).tolist()
-    table_seeds = seeds[budget.column_splits :]
+    first = PARTS * int(np.random.default_rng(seed).integers(2**28))
+    table_seeds = range(first, first + budget.table_splits)
     jobs = [partial(_fit_table, problem, structure, name, each) for each in table_seeds for name in pipelines]
     step = max(COLUMN_JOB_CELLS // len(problem.kept), 1)
     jobs += [
-        partial(_fit_columns, problem, names[start : start + step], each, index % HONEST_EVERY == 0)
-        for index, each in enumerate(seeds[: budget.column_splits])
+        partial(_fit_columns, problem, names[start : start + step], each, index < budget.honest_splits)
+        for index, each in enumerate(range(first, first + budget.column_splits))
         for start in range(0, len(names), step)
     ]
     series = _run(jobs, progress, in_parallel=budget.cpu_seconds > 2 * WORKER_START_SECONDS)
@@ -122,7 +124,7 @@ def _split(problem: Problem, structure: Structure | None, seed: int, *, matched_
     """The first split from this seed on whose every part has a score. One class, or one value, has none."""
     y = problem.rows.y
     strata = strata_of(y, problem.task != "regression")
-    for attempt in range(seed, seed + 20):
+    for attempt in range(seed, seed + 20 * ATTEMPT_STRIDE, ATTEMPT_STRIDE):
         if structure is None:
             split = random_split(strata, attempt)
         else:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from leakgauge.data.names import find_column, listed
 from leakgauge.data.problem import Problem, read_problem
@@ -29,6 +30,7 @@ def audit_table(
     if seed < 0 or (splits is not None and splits < 3):
         raise InputError("the seed cannot be negative" if seed < 0 else "an interval needs at least 3 splits")
     setup, problem, structure = _read(source, request)
+    pa.default_memory_pool().release_unused()  # the text, before the workers need the room
     cut = None
     if structure is not None:
         split = structured_split(strata_of(problem.rows.y, False), structure, seed, matched_fold=False)

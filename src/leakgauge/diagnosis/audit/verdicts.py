@@ -1,8 +1,8 @@
 """From each column's gaps over repeated splits to its interval and verdict.
 
-Splits of one table overlap, but given the table they are independent draws, and a leak-free gap has mean 0 on every
-table, because validation and holdout rows are interchangeable. So a t test over splits is sound for a claim about
-this table, which is the only claim made.
+On any one table a leak-free gap has mean 0 over splits, because validation and holdout rows are interchangeable, and
+no claim is made beyond this table. The splits are not independent: their holdouts take turns, so their errors
+partly cancel. A t interval ignores that, and is therefore wider than it need be.
 """
 
 import math

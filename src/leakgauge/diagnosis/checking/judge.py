@@ -14,40 +14,24 @@ from scipy import stats
 
 from leakgauge.data.task import Task
 from leakgauge.diagnosis.checking import mechanism as mechanisms
-from leakgauge.diagnosis.checking.canaries import ROWS, container_of, make_canaries
-from leakgauge.diagnosis.checking.chance import AUC, Metric, named_metric, recognise_metric
+from leakgauge.diagnosis.checking.canaries import container_of, make_canaries
+from leakgauge.diagnosis.checking.chance import Metric, named_metric, recognise_metric
 from leakgauge.diagnosis.checking.mechanism import Mechanism
+from leakgauge.diagnosis.checking.probe import scored_classes
 from leakgauge.diagnosis.checking.result import CanaryGap, Finding
+from leakgauge.diagnosis.checking.rule import CONFIDENCE, Rule, rule_for
 from leakgauge.diagnosis.checking.subjects import Form, SubjectError, as_subject
 from leakgauge.diagnosis.checking.trial import Rig, Trial, build_rig
 from leakgauge.errors import InputError
 from leakgauge.evaluation.statistics import Interval, t_interval
 
-CONFIDENCE = 0.998
-"""Each look at the interval has a 0.1% chance of a false alarm, and there are at most four."""
-TRANSFORMER_ALLOWANCE = 0.05
-"""Five-fold cross-fitting, the remedy itself, leaves less than this in the training features."""
-NEGLIGIBLE = 0.01
-MANY_ROWS = 20_000
 MAX_DENSE_CELLS = 50_000_000
-
-
-@dataclass(frozen=True)
-class Effort:
-    screening: int
-    looks: tuple[int, ...]
-    """The numbers of repeats at which the interval is read."""
-
-
-THOROUGH = Effort(8, (12, 24, 48, 96))
-SPARING = Effort(3, (6, 12, 24, 48))
-"""For evaluations, which fit models, and for many rows, where one repeat is costly and varies little."""
 
 
 @dataclass
 class _Run:
     rng: np.random.Generator
-    effort: Effort
+    rule: Rule
     notes: list[str]
     progress: Callable[[], object]
     failures: dict[int, SubjectError] = field(default_factory=dict)
@@ -93,8 +77,8 @@ def run_check(
         rig = replace(rig, metric=stated or recognise_metric(rig.blank_scores(rng), canaries.task, canaries.values))
         if not stated and rig.metric.name not in ("auc", "r2"):
             notes.append(f"Its score on a constant column is that of {rig.metric.label}, so it was read as that.")
-    effort = SPARING if rig.kind == "evaluation" or canaries.rows >= MANY_ROWS else THOROUGH
-    run = _Run(rng, effort, [plain.note, *notes] if plain.note else notes, progress or (lambda: None))
+    rule = rule_for(rig.kind, scored_classes(canaries.task, canaries.values), rig.metric.unit)
+    run = _Run(rng, rule, [plain.note, *notes] if plain.note else notes, progress or (lambda: None))
     return replace(_judge(rig, run), calls=calls)
 
 
@@ -104,7 +88,7 @@ def _stated_metric(name: str | None, chance: float | None, task: Task, values: A
         return metric
     if not math.isfinite(chance):
         raise InputError(f"chance must be a finite number, not {chance}")
-    return replace(metric or Metric("score", "score", chance), chance=chance)
+    return replace(metric or Metric("score", "score", chance, unit=max(1.0, abs(chance))), chance=chance)
 
 
 def _judge(rig: Rig, run: _Run) -> Finding:
@@ -112,7 +96,7 @@ def _judge(rig: Rig, run: _Run) -> Finding:
     levels = max(screened, key=lambda canary: canary.gap).levels
     trials = _measure(rig, run, levels)
     interval = _interval(trials)
-    mechanism = _mechanism(rig, run, levels, trials) if _is_leak(rig, interval) else None
+    mechanism = _mechanism(rig, run, levels, trials) if run.rule.shows_leak(_gaps(trials)) else None
     for failed, error in sorted(run.failures.items()):
         run.notes.append(f"Draws of {failed:,} levels were left out where it {error}.")
     return Finding(
@@ -124,7 +108,7 @@ def _judge(rig: Rig, run: _Run) -> Finding:
         gap_low=interval.low,
         gap_high=interval.high,
         confidence=CONFIDENCE,
-        allowance=_allowance(rig),
+        allowance=run.rule.allowance,
         metric=rig.metric.label,
         chance=rig.metric.chance,
         task=rig.canaries.task,
@@ -149,7 +133,7 @@ def _screen(rig: Rig, run: _Run) -> list[CanaryGap]:
             if growth * levels * rig.canaries.rows > MAX_DENSE_CELLS:
                 run.notes.append(f"It returns a dense column a level, so {levels:,} levels or more were not tried.")
                 break
-        if trials := run.repeat(rig, levels, run.effort.screening):
+        if trials := run.repeat(rig, levels, run.rule.screening):
             screened.append(CanaryGap(levels, _interval(trials).mean, len(trials)))
             widths.append(trials[0].dense_width)
     if not screened:
@@ -160,12 +144,11 @@ def _screen(rig: Rig, run: _Run) -> list[CanaryGap]:
 def _measure(rig: Rig, run: _Run, levels: int) -> list[Trial]:
     """Repeat until the interval shows a leak, or shows that none worth reporting is left."""
     trials: list[Trial] = []
-    for look in run.effort.looks:
+    for look in run.rule.looks:
         trials += run.repeat(rig, levels, look - len(trials))
         if len(trials) < 3:
             raise _failure(rig, run, levels)
-        likely_at_most = _interval(trials, 0.9).high
-        if _is_leak(rig, _interval(trials)) or likely_at_most < max(_allowance(rig), NEGLIGIBLE * rig.metric.unit):
+        if run.rule.is_settled(_gaps(trials)):
             break
     return trials
 
@@ -177,9 +160,9 @@ def _mechanism(rig: Rig, run: _Run, levels: int, trials: list[Trial]) -> Mechani
         shuffled, gap = _measure(shuffled_rig, run, levels), _interval(trials).mean
         rest = _interval(shuffled)
         # Every repeat kept the same labels, so their order is one draw: it is set against single shuffled draws.
-        spread = float(np.std([trial.gap for trial in shuffled], ddof=1)) * math.sqrt(1 + 1 / len(shuffled))
+        spread = float(np.std(_gaps(shuffled), ddof=1)) * math.sqrt(1 + 1 / len(shuffled))
         stands_out = gap - rest.mean > stats.t.ppf((1 + CONFIDENCE) / 2, len(shuffled) - 1) * spread
-        persists = _is_leak(rig, rest)
+        persists = run.rule.shows_leak(_gaps(shuffled))
         if stands_out and (not persists or rest.mean < gap / 4):
             return mechanisms.ROW_ORDER
         if not persists:
@@ -192,18 +175,12 @@ def _mechanism(rig: Rig, run: _Run, levels: int, trials: list[Trial]) -> Mechani
     return mechanisms.OWN_LABEL if is_own else mechanisms.COMPLEMENT
 
 
-def _allowance(rig: Rig) -> float:
-    if rig.kind != "transformer":
-        return 0.0
-    return TRANSFORMER_ALLOWANCE
+def _gaps(trials: list[Trial]) -> list[float]:
+    return [trial.gap for trial in trials]
 
 
-def _is_leak(rig: Rig, interval: Interval) -> bool:
-    return interval.low > _allowance(rig) and interval.mean > NEGLIGIBLE * rig.metric.unit
-
-
-def _interval(trials: list[Trial], confidence: float = CONFIDENCE) -> Interval:
-    return t_interval([trial.gap for trial in trials], confidence)
+def _interval(trials: list[Trial]) -> Interval:
+    return t_interval(_gaps(trials), CONFIDENCE)
 
 
 def _failure(rig: Rig, run: _Run, levels: int) -> InputError:

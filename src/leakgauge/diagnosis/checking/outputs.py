@@ -26,8 +26,11 @@ def holds_features(output: Any, rows: int) -> bool:
     return _row_data(output, rows) is not None
 
 
-def read_score(output: Any, rows: int) -> float:
+def read_score(output: Any, draw: Draw) -> float:
     """A number, the mean of fold scores, or the validation score in the result of `cross_validate`."""
+    rows = len(draw.y)
+    if _is_by_level(output, draw.X):
+        raise SubjectError("returned a value for each level; map them back to the rows, as the model would get them")
     if isinstance(output, Mapping | pd.DataFrame):
         output = _named_score(output)
     elif isinstance(output, tuple) and output:
@@ -61,8 +64,19 @@ def read_features(output: Any, draw: Draw, least_varied: int) -> Output:
     varied = np.count_nonzero(numbers.to_numpy(na_value=np.nan) if _is_masked(numbers) else numbers, axis=0)
     numbers, others = numbers.iloc[:, varied >= least_varied], frame.iloc[:, ~is_number]
     columns = [numbers.to_numpy(dtype=float, na_value=np.nan), *(_as_codes(column) for _, column in others.items())]
-    names = tuple(name if isinstance(name, str) else None for name in [*numbers.columns, *others.columns])
+    names = tuple(
+        name if isinstance(name, str) and frame.shape[1] > 1 else None for name in [*numbers.columns, *others.columns]
+    )
     return Output(np.column_stack(columns), names, frame.shape[1])
+
+
+def _is_by_level(output: Any, X: pd.DataFrame) -> bool:
+    if not isinstance(output, Mapping | pd.Series | pd.DataFrame):
+        return False
+    keys = set(output if isinstance(output, Mapping) else output.index)
+    return len(keys) > 1 and any(
+        keys == set(column.unique()) for _, column in X.select_dtypes(exclude="number").items()
+    )
 
 
 def _is_masked(frame: pd.DataFrame) -> bool:

@@ -43,14 +43,15 @@ class Rig:
         draw = self.canaries.draw(levels, rng)
         output = self.subject.call(draw, self.form)
         if self.kind == "evaluation":
-            return Trial(self.metric.gap(read_score(output, self.canaries.rows)))
+            return Trial(self.metric.gap(read_score(output, draw)))
         return self._recovered(output, draw)
 
     def blank_scores(self, rng: np.random.Generator) -> Iterator[float]:
         """Scores on columns with the least to leak: constant, then a level for nearly every row, then two levels."""
         for levels in (1, 10 * self.canaries.rows, 2):
+            draw = self.canaries.draw(levels, rng)
             with suppress(SubjectError):
-                yield read_score(self.subject.call(self.canaries.draw(levels, rng), self.form), self.canaries.rows)
+                yield read_score(self.subject.call(draw, self.form), draw)
 
     def _recovered(self, output: Any, draw: Draw) -> Trial:
         classes = scored_classes(self.canaries.task, draw.values)
@@ -107,7 +108,7 @@ def _try(subject: Subject, canaries: Canaries, form: Form, rng: np.random.Genera
     if subject.is_transformer or holds_features(output, canaries.rows):
         read_features(output, draw, 1)
         return Rig(subject, canaries, form, "transformer" if subject.is_transformer else "function")
-    read_score(output, canaries.rows)
+    read_score(output, draw)
     return Rig(subject, canaries, form, "evaluation")
 
 

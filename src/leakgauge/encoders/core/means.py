@@ -24,7 +24,8 @@ def estimate_smoothing(tally: Floats, labels: Labels) -> float:
     present = tally[tally[:, 0] > 0]
     counts, weights, prior = present[:, 0], labels.weights, labels.prior
     total, levels = float(counts.sum()), len(counts)
-    rows = len(labels.target.values) if weights is None else np.count_nonzero(weights)
+    # A weight of 2 is two rows, but weights scaled down to sum to 1 still stand for all of theirs.
+    rows = total if weights is None else max(total, float(np.count_nonzero(weights)))
     if not 1 < levels < rows:
         return total
     if labels.target.task == "regression":

@@ -46,7 +46,10 @@ def standard_output() -> Console:
 def _table(grid: Grid, width: int) -> Table:
     """Only names and headings are folded to fit: a figure is never cut."""
     titles, rows = grid.header[1:], [row[1:] for row in grid.rows]
-    widths = [max(map(cell_len, [*title.split(), *cells])) for title, *cells in zip(titles, *rows, strict=True)]
+    columns = list(zip(titles, *rows, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    if sum(widths) + 2 * len(widths) + max(cell_len(row[0]) for row in grid.rows) > width:
+        widths = [max(map(cell_len, [*title.split(), *cells])) for title, *cells in columns]
     others = sum(widths) + 2 * len(widths)
     name_width = min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), max(width - others, NARROWEST_NAME))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, width=name_width + others)

@@ -9,7 +9,7 @@ from leakgauge.diagnosis.audit.findings import Findings, Measurement, Setup, Tab
 from leakgauge.diagnosis.audit.holdouts import LEAST_CLASS_ROWS
 from leakgauge.diagnosis.forecast import chance_score
 from leakgauge.evaluation.metrics import METRIC_NAMES
-from leakgauge.reporting.blocks import Grid, listed, number
+from leakgauge.reporting.blocks import Grid, listed, number, ranged
 
 if TYPE_CHECKING:
     from leakgauge.evaluation.statistics import Interval
@@ -98,8 +98,8 @@ def _split_conclusion(setup: Setup, table: TableScores) -> list[str]:
     if table.from_encoding is None or table.from_split is None:
         return []
     return [
-        f"Of the naive gap of {number(table.pipelines['naive'].gap.mean, '+.3f')}, {_ranged(table.from_encoding)} comes "
-        f"from the encoding and {_ranged(table.from_split)} from validating on a random split when new data is "
+        f"Of the naive gap of {number(table.pipelines['naive'].gap.mean, '+.3f')}, {_ranged(table.from_encoding)} "
+        f"comes from the encoding and {_ranged(table.from_split)} from validating on a random split when new data is "
         f"{holdout_kind(setup)}. No encoder removes the second part: cut the folds the same way."
     ]
 
@@ -177,7 +177,8 @@ def table_note(setup: Setup, measurement: Measurement) -> str:
     fixed = (
         " That holdout is the same in every split, so the intervals leave out its noise." if setup.request.time else ""
     )
-    return f"All columns together, over {measurement.budget.table_splits} splits. The holdout is {holdout_kind(setup)}.{fixed}"
+    splits = measurement.budget.table_splits
+    return f"All columns together, over {splits} splits. The holdout is {holdout_kind(setup)}.{fixed}"
 
 
 def _ranged(interval: "Interval", spec: str = "+.3f") -> str:
@@ -185,7 +186,7 @@ def _ranged(interval: "Interval", spec: str = "+.3f") -> str:
 
 
 def _with_ends(mean: float, low: float, high: float, spec: str) -> str:
-    return f"{number(mean, spec)} [{number(low, spec)}, {number(high, spec)}]"
+    return ranged({"value": mean, "value_low": low if low < high else math.nan, "value_high": high}, "value", spec)
 
 
 def _names(names: Iterable[str], most: int = 15) -> str:

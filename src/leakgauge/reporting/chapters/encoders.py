@@ -57,7 +57,7 @@ def write(study: Study, tables: Tables) -> Chapter:
         )
         for chart in own
     ]
-    items += [*general.other_items(study, tables, own), grids.tests_item(tables, folded=True)]
+    items += [*general.other_items(study, tables, own), grids.paired_item(tables, folded=True)]
     return Chapter(list(_findings(study, tables)), INTRODUCTION, items, TERMS)
 
 
@@ -82,8 +82,8 @@ def _findings(study: Study, tables: Tables) -> Iterator[str]:
     if honest := where(summary, verdict="no clear inflation"):
         worst = max(honest, key=lambda row: row["harm"])
         yield (
-            f"A score without inflation can still be a poor one: {worst['encoder']} loses {ranged(worst, 'harm', '.3f')} "
-            f"of holdout score at {worst['condition']}."
+            f"A score without clear inflation can still be a poor one: {worst['encoder']} loses "
+            f"{ranged(worst, 'harm', '.3f')} of holdout score at {worst['condition']}."
         )
     harms: dict[str, float] = {}
     for row in summary:

@@ -1,0 +1,3 @@
+from leakgauge.reporting.chapters.general import charts, write
+
+__all__ = ["charts", "write"]

@@ -34,7 +34,7 @@ def write(study: Study, tables: Tables) -> Chapter:
     if has_table(study, "anatomy"):
         items.append(Item("One seed from inside", charts=["anatomy"], grids=[grids.anatomy(tables)]))
     introduction = "Each cell encodes a table, cross-validates a model on it, and scores a holdout."
-    return Chapter(findings, [introduction], [*items, grids.tests_item(tables)], grids.TERMS)
+    return Chapter(findings, [introduction], [*items, grids.paired_item(tables)], grids.TERMS)
 
 
 def has_table(study: Study, name: str) -> bool:

@@ -37,7 +37,7 @@ def scores(tables: Tables, conditions: Iterable[str], summary: str = "") -> Grid
     )
 
 
-def tests(rows: Iterable[Row], summary: str = "") -> Grid:
+def paired(rows: Iterable[Row], summary: str = "") -> Grid:
     header = ["family", "condition", "comparison", "difference", "statistic", "p", "Holm", "Bonferroni"]
     body = [
         [
@@ -50,13 +50,13 @@ def tests(rows: Iterable[Row], summary: str = "") -> Grid:
     return Grid(header, body, summary)
 
 
-def tests_item(tables: Tables, folded: bool = False) -> Item:
+def paired_item(tables: Tables, folded: bool = False) -> Item:
     text = (
         "Each encoder is compared with another on the same seeds. Holm's and Bonferroni's adjustments allow for the "
         "number of tests in a family; the primary test, at the base condition, is a family of its own."
     )
     rows = tables("tests")
-    return Item("Paired tests", [text], grids=[tests(rows, f"All {len(rows)} tests" if folded else "")])
+    return Item("Paired tests", [text], grids=[paired(rows, f"All {len(rows)} tests" if folded else "")])
 
 
 def matched(tables: Tables) -> Grid:

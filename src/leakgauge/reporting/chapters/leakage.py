@@ -94,7 +94,7 @@ def write(study: Study, tables: Tables) -> Chapter:
             "row's label. The value predicts the label in the rows that it was computed from, and only there."
         )
         items.append(Item("7. One seed from inside", [text], ["anatomy"], [grids.anatomy(tables)]))
-    items += [*general.other_items(study, tables, list(own.values())), grids.tests_item(tables)]
+    items += [*general.other_items(study, tables, list(own.values())), grids.paired_item(tables)]
     findings = list(_findings(study, tables)) or general.write(study, tables).findings
     return Chapter(findings, INTRODUCTION, items, TERMS)
 

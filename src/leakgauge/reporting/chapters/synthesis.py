@@ -82,7 +82,7 @@ def write(study: Study, tables: Tables) -> Chapter:
     )
     verdict_note = (
         "A claim is supported if each of its differences has the predicted sign, an interval that excludes 0 and a "
-        "Holm-adjusted p-value under 0.05, and contradicted if the opposite holds for any. Undecided is not a refutation."
+        "Holm-adjusted p-value under 0.05, and contradicted if the opposite holds for any."
     )
     items = [
         Item("Accuracy by embedding", list(_ranking(tables)), ["accuracy"], [_means(at_one, UTILITY, ".1f", 100)]),
@@ -114,7 +114,8 @@ def _verdicts(tables: Tables) -> Grid:
     for claim in tables("verdicts"):
         for index, test in enumerate(where(tables("tests"), claim=claim["claim"])):
             beyond = "" if math.isnan(test["beyond"]) else f", less that at ε = {_budget(test['beyond'])}"
-            measured = f"{(UTILITY | FIDELITY)[test['metric']]}: {test['method']} − {test['against']} at ε = {_budget(test['epsilon'])}{beyond}"
+            metric = (UTILITY | FIDELITY)[test["metric"]]
+            measured = f"{metric}: {test['method']} − {test['against']} at ε = {_budget(test['epsilon'])}{beyond}"
             lead = ["", ""] if index else [claim["claim"], claim["verdict"]]
             body.append(
                 [

@@ -43,6 +43,7 @@ def build(name: str, entry: Config, seeds: range, config: Config) -> Study:
     arms = [arm for title, condition in conditions.items() for arm in _arms(title, condition, seeds, config)]
     options = {option: entry[option] for option in OPTIONS if entry.get(option)}
     options["primary"] = next((title for title, found in conditions.items() if found.settings == base), None)
+    options["learners"] = {title: found.settings["learner"] for title, found in conditions.items()}
     options["reference"] = entry.get("reference", "oof")
     if "reference" in entry:
         require_known(f"{key}.reference", "encoder", entry["reference"], config["encoders"])

@@ -49,12 +49,12 @@ CLAIMS = {
 
 
 def write_claims(study: Study) -> None:
-    tests = test_claims(read_scores(study))
+    tests = claim_tests(read_scores(study))
     results.write(study, "tests.csv", tests)
     results.write(study, "verdicts.csv", verdicts(tests))
 
 
-def test_claims(scores: pd.DataFrame) -> pd.DataFrame:
+def claim_tests(scores: pd.DataFrame) -> pd.DataFrame:
     """One family of tests. A claim is left out unless the study has all the runs that it needs."""
     rows = []
     for claim, predictions in CLAIMS.items():

@@ -18,6 +18,8 @@ from leakgauge.synthesis.schema import Column
 
 NOTATION_SHARE, VALUE_SHARE, RANGE_SHARE = 0.12, 0.55, 0.85
 """Of a column's allowance. A numeric column, which alone needs a range, takes only part of the share for values."""
+CLASS_SHARE = 0.08
+"""Of the whole allowance: losing a class costs more than losing any other level."""
 NUMBER_NEED = 0.35
 """How much of a category's share for common values a numeric column gets."""
 
@@ -54,20 +56,26 @@ class _Draft:
 
 
 def discover(
-    cells: Sequence[Cells], declared: Sequence[Column], rows: int, budget: Budget
+    cells: Sequence[Cells], declared: Sequence[Column], target: int | None, rows: int, budget: Budget
 ) -> tuple[list[Domain], list[Values]]:
     """Each column's public domain, and its private rows in those terms. `rows` is the noisy count."""
-    drafts = [_Draft(column, text) for column, text in zip(declared, cells, strict=True)]
-    per_column = allowance(len(drafts), rows, budget) / len(drafts)
+    drafts = [
+        _Draft(column, text, levels={*(column.levels or ()), *([BLANK] if column.blanks else [])})
+        for column, text in zip(declared, cells, strict=True)
+    ]
+    total = allowance(len(drafts), rows, budget)
+    per_column = total / len(drafts)
     _learn_notations(drafts, budget, per_column * NOTATION_SHARE)
+    if target is not None and drafts[target].open and drafts[target].notation is None:
+        _search("classes of the target", [drafts[target]], False, budget, total * CLASS_SHARE)
     _learn_common_values(drafts, budget, per_column * VALUE_SHARE)
     columns = [_finish(draft, rows, budget, per_column * RANGE_SHARE) for draft in drafts]
     return [domain for domain, _ in columns], [values for _, values in columns]
 
 
 def allowance(columns: int, rows: int, budget: Budget) -> float:
-    """About the most that discovery spends. The larger the noise beside the table, the more it takes to find anything."""
-    return min(max(14 * math.sqrt(budget.scale(1 / columns) / max(rows, 1)), 0.1), 0.7)
+    """About the most that discovery spends. The noisier the table, the more it takes to find anything."""
+    return min(max(14 * math.sqrt(budget.scale(1 / columns) / max(rows, 1)), 0.1), 0.6)
 
 
 def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:
@@ -106,20 +114,21 @@ def _notation(declared: Column, weights: dict[Shape, float]) -> Notation | None:
 
 def _learn_common_values(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:
     """Search twice. Cells explained by the first search abstain from the second, so the others' votes weigh more."""
-    for draft in drafts:
-        draft.levels = {*(draft.declared.levels or ()), *([BLANK] if draft.declared.blanks else [])}
     searched = [draft for draft in drafts if draft.open or draft.notation or draft.declared.blanks is None]
     need = sum(NUMBER_NEED if draft.notation else 1 if draft.open else NUMBER_NEED / 4 for draft in searched)
-    for title, numbers_vote in (("common values", True), ("less common values", False)):
-        if not searched:
-            return
-        # Numbers with no point mass so far would only dilute the other votes of their rows.
-        ballots = [_ballot(draft, numbers_vote or bool(draft.point_masses)) for draft in searched]
-        found = budget.search(title, [votes for votes, _ in ballots], share * need / 2)
-        for draft, (_, numbers), common in zip(searched, ballots, found, strict=True):
-            texts = len(draft.cells.texts)
-            draft.levels |= {draft.cells.texts[code].as_py() for code in common if code < texts}
-            draft.point_masses |= {float(numbers[code - texts]) for code in common if code >= texts}
+    if searched:
+        _search("common values", searched, True, budget, share * need / 2)
+        _search("less common values", searched, False, budget, share * need / 2)
+
+
+def _search(title: str, drafts: Sequence[_Draft], all_numbers_vote: bool, budget: Budget, share: float) -> None:
+    # Numbers that have shown no point mass would only dilute the other votes of their rows.
+    ballots = [_ballot(draft, all_numbers_vote or bool(draft.point_masses)) for draft in drafts]
+    found = budget.search(title, [votes for votes, _ in ballots], share)
+    for draft, (_, numbers), common in zip(drafts, ballots, found, strict=True):
+        texts = len(draft.cells.texts)
+        draft.levels |= {draft.cells.texts[code].as_py() for code in common if code < texts}
+        draft.point_masses |= {float(numbers[code - texts]) for code in common if code >= texts}
 
 
 def _ballot(draft: _Draft, numbers_vote: bool) -> tuple[Codes, Floats]:

@@ -21,7 +21,7 @@ MOST_PIECES = 200
 MOST_PARTS = 32
 SMALL_NUMBERS = 21
 FALSE_ALARMS = {False: 1e-4, True: 0.05}
-"""The chance that noise alone puts numbers in an empty, isolated interval. Within declared bounds it does little harm."""
+"""The chance that noise alone puts numbers in an empty, isolated interval. Declared bounds limit the harm."""
 TAIL_SIGMAS, FAINT_SIGMAS = 1.5, 3.5
 TAIL_LENGTHS = 3
 

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from leakgauge.synthesis.marginals.tables import Marginal, Rows
+from leakgauge.synthesis.marginals.tables import Marginal, Rows, at_each_resolution, size_of
 from leakgauge.synthesis.privacy.budget import Budget, Floats, Noisy
 
 CHOICE_SHARE = 0.12
 """Of each step, for choosing a marginal. The rest measures it."""
 SCOUT_ROWS = 100_000
 """About this many rows are enough to rank marginals by."""
+CELL_SIGMAS = 6
+"""The mean count, in σ, down to which a marginal is worth refining."""
 NOISE_PRICE, IDLE_PRICE = 0.15, 0.33
 """In σ: the error left in a corrected cell, and the error added to any cell."""
 
@@ -35,6 +37,16 @@ class Curator:
 
     def choose(self, name: str, worths: Mapping[Marginal, int], share: float) -> Marginal:
         return list(worths)[self._budget.choose(name, list(worths.values()), share)]
+
+    def finest(self, marginal: Marginal, fixed: int, share: float) -> Marginal:
+        """The same columns, as fine as this share can afford. The first `fixed` views stay.
+
+        Worth cannot tell groups apart that err in the same direction, so it would settle for coarse ones.
+        """
+        affordable = max(self.noisy_rows / max(CELL_SIGMAS * self._budget.scale(share), 20), size_of(marginal))
+        columns = [view.column for view in marginal[fixed:]]
+        finer = at_each_resolution(columns, self._private.variables, marginal[:fixed])
+        return max((one for one in finer if size_of(one) <= affordable), key=size_of)
 
     def measure(self, marginal: Marginal, share: float) -> Noisy:
         names = (self._private.variables[view.column].domain.name for view in marginal if view.size > 1)

@@ -46,10 +46,10 @@ def generate(
         (View(column, variable.size),) if column == target else (root, View(column, variable.size))
         for column, variable in enumerate(variables)
     ]
-    known += grow_network(curator, population, root, left * NETWORK_SHARE, rng)
+    linked = grow_network(curator, population, root, left * NETWORK_SHARE, rng)
     weights, corrected = refine(curator, population, root, known, budget.spendable, rng)
 
-    balanced = [*known, *corrected, *_coarse_pairs(population, root, rng)]
+    balanced = [*known, *linked, *corrected, *_coarse_pairs(population, root, rng)]
     picked = population.take(herd([population.index(marginal) for marginal in balanced], weights, rows, rng))
     return [variable.values(picked.cells[column], rng) for column, variable in enumerate(variables)]
 

@@ -59,6 +59,8 @@ def grow_network(
             candidates[marginal] = curator.worth(marginal, predicted, step * (1 - CHOICE_SHARE))
         chosen = curator.choose("the next column and its parents", candidates, step * CHOICE_SHARE)
         share -= step * CHOICE_SHARE
+        if len(chosen) > 2:
+            chosen = curator.finest(chosen, 1, step * (1 - CHOICE_SHARE))
 
 
 def _relevance(variable: Variable) -> float:

@@ -59,13 +59,14 @@ def refine(
         }
         for _ in range(picks):
             chosen = curator.choose("a marginal to correct", scores, step * CHOICE_SHARE)
+            chosen = curator.finest(chosen, len(chosen) - 2, step * (1 - CHOICE_SHARE))
             noisy = curator.measure(chosen, step * (1 - CHOICE_SHARE))
             goals.append((population.index(chosen), shrink(noisy, counted(chosen)).ravel()))
             _rake(weights, goals[-1:])
             measured.append(chosen)
             scores = {one: score for one, score in scores.items() if _pair(one) != _pair(chosen)} or scores
         for _ in range(RAKING_ROUNDS):
-            _rake(weights, goals[::-1])
+            _rake(weights, [*goals[len(known) :], *goals[: len(known)]])
     return weights, measured
 
 

@@ -15,7 +15,7 @@ from leakgauge.synthesis.privacy.noise import Counts, Noise
 Codes = NDArray[np.integer]
 Floats = NDArray[np.float64]
 
-SEARCHES = 3
+SEARCHES = 4
 """How many searches for common values share half of δ. The other half converts ρ to ε."""
 ROW_WEIGHT = 1024
 """The Euclidean length of one row's integer votes in a search."""

@@ -1,0 +1,73 @@
+"""Whole evaluations, in whatever metric and shape they report."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import cross_val_score, cross_validate
+
+from benchmarks.check_subjects import counts, level_mean
+from leakgauge import check
+from leakgauge.errors import InputError
+
+RNG = np.random.default_rng(0)
+IMBALANCED = pd.Series(RNG.random(1000) < 0.25).astype(int)
+PRICES = pd.Series(RNG.lognormal(10, 0.8, 1000))
+CLASSES = pd.Series(RNG.choice(3, 1000, p=[0.6, 0.25, 0.15]))
+BOTH = pytest.mark.parametrize(("encode", "leaks"), [(level_mean, True), (counts, False)])
+
+
+def evaluate(X, y, encode, scoring, sign=1):
+    model = Ridge() if y.dtype.kind == "f" else LogisticRegression()
+    return sign * cross_val_score(model, encode(X, y).to_frame(), y, cv=2, scoring=scoring)
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("y", "scoring", "sign", "metric"),
+    [
+        (IMBALANCED, None, 1, "accuracy"),
+        (IMBALANCED, "neg_log_loss", 1, "negated log loss"),
+        (CLASSES, "roc_auc_ovr", 1, "AUC"),
+        (CLASSES, None, 1, "accuracy"),
+        (PRICES, None, 1, "R²"),
+        (PRICES, "neg_root_mean_squared_error", -1, "RMSE"),
+        (PRICES, "neg_mean_squared_error", 1, "negated MSE"),
+    ],
+)
+def test_other_metrics_are_not_taken_for_auc(y, scoring, sign, metric, encode, leaks):
+    result = check(partial(evaluate, encode=encode, scoring=scoring, sign=sign), y=y)
+    assert (result.metric, result.leaks) == (metric, leaks)
+
+
+@BOTH
+@pytest.mark.parametrize("scoring", ["f1", "average_precision"])
+def test_an_ambiguous_metric_must_be_named(scoring, encode, leaks):
+    subject = partial(evaluate, encode=encode, scoring=scoring)
+    with pytest.raises(InputError, match="say which with metric="):
+        check(subject, y=IMBALANCED)
+    assert check(subject, y=IMBALANCED, metric=scoring).leaks == leaks
+
+
+@BOTH
+def test_any_metric_by_its_chance_score(encode, leaks):
+    result = check(lambda X, y: 100 * evaluate(X, y, encode, "roc_auc"), y=IMBALANCED, chance=50)
+    assert (result.leaks, result.chance) == (leaks, 50)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [list, tuple, pd.Series, lambda s: (s.mean(), s.std()), lambda s: (Ridge(), s), lambda s: {"auc": s, "folds": 3}],
+)
+def test_shapes_of_a_score(report):
+    assert check(lambda X, y: report(np.array([0.48, 0.5, 0.46])), metric="auc").gap == pytest.approx(-0.02)
+
+
+def test_the_result_of_cross_validate():
+    def subject(X, y):
+        features = level_mean(X, y).to_frame()
+        return cross_validate(LogisticRegression(), features, y, cv=2, scoring=["accuracy", "roc_auc"])
+
+    assert check(subject, y=IMBALANCED).gap == pytest.approx(0.3, abs=0.03)

@@ -1,0 +1,126 @@
+import copy
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from leakgauge.errors import InputError
+from leakgauge.execution.digests import CodeIndex
+from leakgauge.studies.config import load_studies, merge
+from leakgauge.studies.encoding import preflight
+from leakgauge.studies.encoding.comparison import follows_protocol
+from leakgauge.studies.home import workflow_home
+from leakgauge.studies.plan import Plan
+
+SHIPPED = merge([workflow_home() / "config/catalog.yaml", workflow_home() / "config/config.yaml"], [])
+
+
+def studies(change=""):
+    from snakemake.utils import update_config
+
+    config = copy.deepcopy(SHIPPED)
+    update_config(config, yaml.safe_load(change) or {})
+    return load_studies(config)
+
+
+def leakage(change):
+    return studies(f"studies: {{leakage: {change}}}")["leakage"]
+
+
+def test_the_shipped_study_is_the_protocols_grid():
+    study = studies()["leakage"]
+    assert (study.cells, len(study.conditions), study.seeds) == (640, 16, range(42, 62))
+    assert all("levels_100" in sweep.conditions for sweep in study.sweeps)
+    assert study.options["primary"] == "levels_100"
+    assert all(map(follows_protocol, study.arms))
+
+
+def test_seeds_count_from_each_studys_first():
+    found = studies("seeds: 3")
+    assert (found["leakage"].seeds, found["synthesis"].seeds) == (range(42, 45), range(3))
+
+
+def test_null_drops_shipped_entries():
+    study = leakage("{sweeps: {rows: null}, conditions: {informative: null, levels_5: null}}")
+    assert not {"rows_500", "informative", "levels_5"} & set(study.conditions)
+    assert "levels_20" in study.conditions
+    assert "synthesis" not in studies("studies: {synthesis: null}")
+
+
+def test_a_changed_condition_is_not_compared_with_the_published_one():
+    study = leakage("{base: {rows: 1000}}")
+    assert not follows_protocol(study.arm("levels_5", "naive"))
+    assert follows_protocol(study.arm("rows_500", "naive"))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("seed: 3", "key seed: unknown key; did you mean 'seeds'"),
+        ("seeds: 0", "key seeds: 0 is less than"),
+        ("studies: {leakage: {seeds: []}}", "key studies.leakage.seeds"),
+        ("studies: {leakage: {base: {level: 3}}}", "key studies.leakage.base.level: unknown key"),
+        ("studies: {leakage: {encoders: [naiv]}}", "key studies.leakage.encoders: unknown encoder 'naiv'"),
+        ("studies: {leakage: {encoders: []}}", "key studies.leakage.encoders"),
+        ("studies: {leakage: {sweeps: {levels: [0]}}}", "key studies.leakage.sweeps.levels: 0 is less than"),
+        ("studies: {leakage: {sweeps: {level: [3]}}}", "key studies.leakage.sweeps.level: unknown key"),
+        ("studies: {leakage: {conditions: {levels_5: {rows: 50}}}}", "'levels_5' is taken"),
+        ("studies: {leakage: {conditions: {a: {data: adult, rows: 50}}}}", "conditions.a.rows: has no effect"),
+        ("studies: {leakage: {conditions: {a: {data: absent.csv}}}}", "conditions.a.data: 'absent.csv' is not a file"),
+        ("studies: {leakage: {conditions: {a: {learner: linear, encoders: [native]}}}}", "conditions.a.encoders"),
+        ("studies: {leakage: {conditions: {../a: {}}}}", "key studies.leakage.conditions"),
+        ("studies: {cells: {base: {rows: 50}}}", "key studies.cells"),
+        ("studies: {mine: {}}", "key studies.mine: the study has no conditions"),
+        ("studies: {synthesis: {runs: {a: {methods: [official]}}}}", "runs.a.epsilons: official needs a budget"),
+        ("studies: {synthesis: {runs: {a: {methods: [official], epsilons: [0]}}}}", "runs.a.epsilons.0"),
+        ("encoders: {naive: {use: 'absent_module:Encoder'}}", "cannot find the module"),
+        ("seeds: 1000000000", "key seeds: the run has 32,000,000,000 cells"),
+    ],
+)
+def test_bad_config_names_its_key(change, message):
+    with pytest.raises(InputError, match=message):
+        Plan(studies(change), CodeIndex()).cells("leakage")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("{rows: 12}", "conditions.a.folds: 5 folds need 7 development rows of each class"),
+        ("{data: adult, columns: [country]}", "conditions.a: columns: 'country' is not one of"),
+        ("{data: adult, columns: []}", "conditions.a: columns: there is no column to encode"),
+    ],
+)
+def test_what_needs_the_data_is_checked_too(settings, message):
+    study = leakage(f"{{conditions: {{a: {settings}}}}}")
+    with pytest.raises(InputError, match=message):
+        preflight.check([arm for arm in study.arms if arm.condition == "a"])
+
+
+def test_the_schema_describes_every_key():
+    schema = yaml.safe_load((workflow_home() / "workflow/schemas/config.schema.yaml").read_text())
+    readme = (workflow_home() / "config/README.md").read_text()
+
+    def keys(node):
+        if isinstance(node, dict):
+            if node.get("additionalProperties") is False:
+                yield from node["properties"].items()
+            for child in node.values():
+                yield from keys(child)
+
+    for name, key in keys(schema):
+        assert "description" in key or "description" in schema["$defs"][key["$ref"].rpartition("/")[2]], name
+        assert f"`{name}`" in readme
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from leakgauge.session import Session; from leakgauge.studies import config, home; "
+        "Session(config.merge(home.config_files(), []), cores=1, mends=False)",
+        "import leakgauge.cli",
+    ],
+)
+def test_planning_and_help_import_no_model_library(code, tmp_path):
+    probe = f"{code}; import sys; print(*{{'lightgbm', 'sklearn', 'pandas'}} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", probe], cwd=tmp_path, text=True).strip() == ""
