@@ -99,10 +99,6 @@ class Session:
     def close(self) -> None:
         self._pool.close()
 
-    @property
-    def closed(self) -> bool:
-        return self._pool.closed
-
     def _call(self, name: str, function: str, argument: object) -> None:
         try:
             self._pool.call(function, argument)

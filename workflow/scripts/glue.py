@@ -11,7 +11,7 @@ from snakemake.exceptions import SpawnedJobError
 from snakemake.logging import logger
 
 from leakgauge.errors import InputError
-from leakgauge.execution.pool import JobError
+from leakgauge.execution.pool import JobError, StoppedError
 from leakgauge.reporting.console import Console
 from leakgauge.session import Session
 
@@ -70,6 +70,8 @@ def tune_scheduler(workflow: Any) -> bool:
 def run_job(run: Callable[..., None], name: str, log: str, **options: bool) -> None:
     try:
         run(str(name), **options)
+    except StoppedError:
+        raise SpawnedJobError from None
     except (JobError, InputError) as error:
         logger.error(f"{error}\n    log: {log}")
         with suppress(OSError):  # the disk may be what failed

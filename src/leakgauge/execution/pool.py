@@ -30,6 +30,10 @@ class JobError(Exception):
         self.is_input = is_input
 
 
+class StoppedError(Exception):
+    """A call that the end of the run cut short. It is no fault of its own."""
+
+
 def usable_cpus() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -39,7 +43,7 @@ class WorkerPool:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self.closed = False
+        self._closed = False
         # Last in, first out: a warm worker is preferred to an empty slot.
         self._idle: queue.LifoQueue[subprocess.Popen[bytes] | None] = queue.LifoQueue()
         self._workers: set[subprocess.Popen[bytes]] = set()
@@ -80,15 +84,15 @@ class WorkerPool:
     def close(self) -> None:
         """Kill the workers. Calls in progress, and later ones, fail."""
         with self._lock:
-            self.closed = True
+            self._closed = True
             for worker in self._workers:
                 worker.kill()
                 worker.wait()
 
     def _start(self) -> "subprocess.Popen[bytes]":
         with self._lock:
-            if self.closed:
-                raise JobError("the run was stopped")
+            if self._closed:
+                raise StoppedError
             worker = subprocess.Popen(
                 [sys.executable, "-P", "-m", "leakgauge.execution.worker"],
                 stdin=subprocess.PIPE,

@@ -1,0 +1,62 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from leakgauge.execution.digests import CodeIndex
+from leakgauge.studies.config import load_studies, merge
+from leakgauge.studies.plan import Plan
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md", ROOT / "results/README.md"]
+# One script for a page, so that its Python blocks share names and its shell blocks run between them.
+RUN_SHELL = "import subprocess as _shell; _shell.run(['bash', '-e', '-o', 'pipefail', '-c', {!r}], check=True)"
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return [(language, code) for language, code in found if language in languages]
+
+
+def name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page, "python", "bash")), ids=name)
+def test_examples_run(page, tmp_path):
+    steps = [
+        code if language == "python" else RUN_SHELL.format(code) for language, code in blocks(page, "python", "bash")
+    ]
+    (tmp_path / "_examples.py").write_text("\n".join(steps), encoding="utf-8")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        [sys.executable, "_examples.py"], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("example", [code for _, code in blocks(ROOT / "config/README.md", "yaml")], ids=len)
+def test_config_examples_plan(example, tmp_path):
+    (tmp_path / "more.yaml").write_text(example)
+    config = merge([ROOT / "config/catalog.yaml", ROOT / "config/config.yaml", tmp_path / "more.yaml"], [])
+    plan = Plan(load_studies(config), CodeIndex())
+    for study, entry in yaml.safe_load(example)["studies"].items():
+        assert plan.cells(study) if entry else study not in plan.studies
+
+
+@pytest.mark.parametrize("page", sorted(PAGES), ids=name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}, anchor
