@@ -31,9 +31,6 @@ CONTRADICTED = {
     "check_methods_subset_invariance": "a subset of the fitted table is new rows, and the whole is cross-fitted",
     "check_methods_sample_order_invariance": "the fitted table in another order is new rows",
 }
-REPEATED_ROWS = {
-    "check_sample_weight_equivalence_on_dense_data": "it compares the cross-fitted table with the same rows as new ones"
-}
 
 
 def dense(output):
@@ -54,7 +51,7 @@ def test_scikit_learns_checks_fail_only_where_cross_fitting_contradicts_them(nam
     results = estimator_checks.check_estimator(getattr(encoders, name)(), on_fail=None)
     failed = {result["check_name"] for result in results if result["status"] == "failed"}
     expected = CONTRADICTED if name in SUPERVISED else {}
-    assert failed == set(expected | (REPEATED_ROWS if name in ("OrderedTargetEncoder", "EmbeddingEncoder") else {}))
+    assert failed == set(expected)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -58,6 +58,8 @@ def level_text(value: Any) -> str | None:
     """The text that identifies a value's level, or `None` if it is missing."""
     if isinstance(value, str):
         return str.__str__(value)
+    if type(value) is float and value == value:
+        return str(int(value)) if value.is_integer() else str(value)
     if not isinstance(value, Hashable):
         raise TypeError(f"Each cell of the argument must be a string, a number or a date, not {type(value).__name__}.")
     if pd.isna(value):
@@ -74,17 +76,25 @@ def level_text(value: Any) -> str | None:
 
 def level_texts(column: Column) -> list[str | None]:
     if isinstance(column, pd.Categorical):
-        present = iter(level_texts(as_column(column.categories.take(column.codes[column.codes >= 0]))))
-        return [next(present) if code >= 0 else None for code in column.codes]
+        codes = column.codes
+        present = iter(level_texts(as_column(column.categories).take(codes[codes >= 0])))
+        return [next(present) if code >= 0 else None for code in codes.tolist()]
     if isinstance(column, pd.arrays.ArrowStringArray):
         column = column.__arrow_array__()
-    if isinstance(column, np.ndarray) and column.dtype.kind in "iuU":
-        return list(map(str, column.tolist()))
     if isinstance(column, pa.ChunkedArray):
+        if pa.types.is_dictionary(column.type):
+            column = column.cast(column.type.value_type)
         if column.type == TEXT:
             return list(column.to_pylist())
         column = column.to_numpy() if pa.types.is_floating(column.type) else column.to_pylist()
-    return [level_text(value) for value in column]
+    if isinstance(column, np.ndarray):
+        if column.dtype.kind in "iuU":
+            return list(map(str, column.tolist()))
+        if column.dtype.kind == "M" and ((seconds := column.astype("M8[s]")) == column).all():
+            return [text.replace("T", " ").removesuffix(" 00:00:00") for text in seconds.astype(str).tolist()]
+        if column.dtype in (object, np.float64):
+            column = column.tolist()
+    return [value if type(value) is str else level_text(value) for value in column]
 
 
 def as_keys(column: Column) -> pa.ChunkedArray | pa.Array | None:

@@ -1,8 +1,9 @@
-"""Turn a column of any container into level codes.
+"""Turn a column of any container into level codes, and count them.
 
 Rows are only touched by compiled code; Python sees distinct values at most.
 """
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,8 +24,11 @@ Codes = NDArray[np.integer[Any]]
 FEW_ROWS = 32
 """Up to here a Python loop beats the fixed cost of compiled calls."""
 
+BLOCK = 2**16
+"""Rows that fit the processor's cache."""
+
 _ROWS_A_THREAD = 200_000
-_FLAGS = (("0", "False", "false", "FALSE"), ("1", "True", "true", "TRUE"))
+FLAGS = (("0", "False", "false", "FALSE"), ("1", "True", "true", "TRUE"))
 
 
 class Levels:
@@ -71,14 +75,14 @@ class Levels:
         unseen = len(self)
         declared = self._declared
         if declared and isinstance(column, pd.Categorical) and column.categories is declared[0]:
-            return declared[1].take(column.codes)
+            return look_up(declared[1], column.codes)
         if len(column) <= FEW_ROWS:
             return np.array([self._by_text.get(text, unseen) for text in level_texts(column)], dtype=np.intp)
         keys = as_keys(column)
         if keys is not None and keys.type == TEXT and not self._is_flag:
             return self._find_keys(keys)
         codes, levels = _code(column, keys)
-        return np.append(self._find_keys(levels.keys), len(self.keys)).take(codes)
+        return look_up(np.append(self._find_keys(levels.keys), len(self.keys)).astype(np.int32), codes)
 
     def _find_keys(self, keys: pa.Array) -> Codes:
         # Arrow would hash every known level again for each small batch.
@@ -89,19 +93,21 @@ class Levels:
             keys, known = keys.cast(TEXT), self.text()
         if self.has_missing:
             known = pa.concat_arrays([known, pa.nulls(1, known.type)])
-        return _indices(pc.index_in(keys, value_set=known), len(self))
+        # Each thread hashes the known levels again.
+        parts = in_slices(lambda part: whole(pc.index_in(part, value_set=known)), keys, 10 * len(known))
+        return _indices(whole(pa.chunked_array(parts)), len(self))
 
     @cached_property
     def _by_text(self) -> dict[str | None, int]:
         codes = {text: code for code, text in enumerate([*self.text().to_pylist(), None])}
         if not self._is_flag:
             return codes
-        return {alias: codes[text] for same in _FLAGS for text in same if text in codes for alias in same} | codes
+        return {alias: codes[text] for same in FLAGS for text in same if text in codes for alias in same} | codes
 
     @cached_property
     def _is_flag(self) -> bool:
         """A yes-or-no column is found under each spelling: a change of container turns True into 1."""
-        return len(self.keys) <= 2 and set(self.text().to_pylist()) <= {*_FLAGS[0], *_FLAGS[1]}
+        return len(self.keys) <= 2 and set(self.text().to_pylist()) <= {*FLAGS[0], *FLAGS[1]}
 
 
 @dataclass(frozen=True)
@@ -110,7 +116,7 @@ class Factor:
     levels: Levels
 
     def counts(self) -> Codes:
-        return np.bincount(self.codes, minlength=len(self.levels))
+        return count(self.codes, len(self.levels))
 
     def sorted(self) -> "Factor":
         order = self.levels.order()
@@ -121,7 +127,35 @@ class Factor:
         levels = self.levels.take(order[: len(self.levels.keys)], self.levels.has_missing)
         if declared := self.levels._declared:
             levels._declared = declared[0], np.append(rank, len(rank))[declared[1]]
-        return Factor(rank.take(self.codes), levels)
+        return Factor(look_up(rank.astype(np.int32), self.codes), levels)
+
+
+def count(codes: Codes, size: int, weights: NDArray[np.float64] | None = None) -> NDArray[Any]:
+    """`numpy.bincount`, without its copy of all the codes."""
+    step = max(BLOCK, 8 * size)
+    totals = np.bincount(codes[:step], None if weights is None else weights[:step], size)
+    for start in range(step, len(codes), step):
+        totals += np.bincount(
+            codes[start : start + step], None if weights is None else weights[start : start + step], size
+        )
+    return totals
+
+
+def look_up(table: NDArray[Any], codes: Codes) -> NDArray[Any]:
+    """`table[codes]`, without its copy of all the codes."""
+    found = np.empty((len(codes), *table.shape[1:]), dtype=table.dtype)
+    for start in range(0, len(codes), BLOCK):
+        table.take(codes[start : start + BLOCK], axis=0, out=found[start : start + BLOCK], mode="wrap")
+    return found
+
+
+def cross(major: NDArray[Any], majors: int, minor: Codes, minors: int) -> Codes:
+    """Each row's position in a table of `majors` by `minors` cells, in the narrowest integers that hold it."""
+    dtype = np.min_scalar_type(majors * minors) if majors * minors < 2**32 else np.dtype(np.intp)
+    cells = major.astype(dtype)
+    cells *= minors
+    cells += minor.astype(dtype, copy=False)
+    return cells
 
 
 def factorize(column: Column) -> Factor:
@@ -131,13 +165,17 @@ def factorize(column: Column) -> Factor:
     if keys is not None and keys.type == TEXT and not keys.null_count:
         return Factor(codes, levels)
     used = np.zeros(len(levels) + 1, dtype=bool)
-    used[codes] = True
+    for start in range(0, len(codes), BLOCK):
+        used[codes[start : start + BLOCK].astype(np.intp, copy=False)] = True
+        if used[:-1].all():
+            used[-1] = codes.min() < 0
+            break
     if used[-1] or not used[:-1].all():
         levels = levels.take(np.flatnonzero(used[:-1]), bool(used[-1]))
-        renumbered = np.where(used, used.cumsum() - 1, len(levels))
-        codes = renumbered.take(codes)
+        renumbered = np.where(used, used.cumsum() - 1, len(levels)).astype(np.int32)
+        codes = look_up(renumbered, codes)
     else:
-        renumbered = np.arange(len(used))
+        renumbered = np.arange(len(used), dtype=np.int32)
     if isinstance(column, pd.Categorical) and len(column.categories) + 1 == len(used):
         # Slices of one frame share their categories, and can then be looked up without reading a level.
         levels._declared = column.categories, renumbered
@@ -155,7 +193,7 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
         column = _dictionary_encode(keys)
         return _indices(column.indices, -1), Levels(column.dictionary)
     if isinstance(column, pd.Categorical):
-        return _code_distinct(column.codes.astype(np.intp), as_column(column.categories))
+        return _code_distinct(column.codes.astype(np.int32), as_column(column.categories))
     if is_categorical(column):
         column = whole(column)
         return _code_distinct(_indices(column.indices, -1), pa.chunked_array([column.dictionary]))
@@ -170,16 +208,20 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
 
 
 def _dictionary_encode(keys: pa.Array | pa.ChunkedArray) -> pa.DictionaryArray:
-    """Hash slices on Arrow's number of threads, where there are so few levels that merging them costs nothing."""
-    threads = min(pa.cpu_count(), len(keys) // _ROWS_A_THREAD)
-    if threads < 2 or pc.count_distinct(keys[:4096]).as_py() > 3600:
-        encoded = keys.dictionary_encode()
-    else:
-        step = -(-len(keys) // threads)
-        slices = [keys[start : start + step] for start in range(0, len(keys), step)]
-        with ThreadPoolExecutor(threads) as pool:
-            encoded = pa.chunked_array(pool.map(lambda part: whole(part.dictionary_encode()), slices))
-    return whole(encoded)
+    # Threads pay only where there are so few levels that merging their dictionaries costs nothing.
+    if len(keys) < 2 * _ROWS_A_THREAD or pc.count_distinct(keys[:4096]).as_py() > 3600:
+        return whole(keys.dictionary_encode())
+    return whole(pa.chunked_array(in_slices(lambda part: whole(part.dictionary_encode()), keys)))
+
+
+def in_slices(compute: Callable[[Any], Any], rows: Any, fewest_rows: int = 0) -> list[Any]:
+    """The results for consecutive slices of the rows, from at most Arrow's number of threads."""
+    threads = min(pa.cpu_count(), len(rows) // max(_ROWS_A_THREAD, fewest_rows))
+    if threads < 2:
+        return [compute(rows)]
+    step = -(-len(rows) // threads)
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(compute, [rows[start : start + step] for start in range(0, len(rows), step)]))
 
 
 def _code_distinct(codes: Codes, distinct: Column) -> tuple[Codes, Levels]:
@@ -197,5 +239,6 @@ def _code_distinct(codes: Codes, distinct: Column) -> tuple[Codes, Levels]:
 
 
 def _indices(indices: pa.Array, missing: int) -> Codes:
-    indices = indices.cast(pa.int32())
+    if indices.type != pa.int32():
+        indices = indices.cast(pa.int32())
     return np.asarray((indices.fill_null(missing) if indices.null_count else indices).to_numpy())

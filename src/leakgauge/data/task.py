@@ -68,8 +68,9 @@ def _unboxed(column: Column) -> Column:
 def _from_labels(column: Column, task: Task | None) -> Target:
     factor = factorize(column).sorted()
     codes, labels = factor.codes.astype(np.intp), factor.levels.values()
-    if factor.levels.has_missing:
-        raise _missing(np.count_nonzero(codes == len(labels) - 1))
+    blank = [code for code, label in enumerate(labels) if label is None or (type(label) is str and not label.strip())]
+    if blank:
+        raise _missing(factor.counts()[blank].sum())
     numbers = _as_numbers(labels)
     if task is None and numbers is not None and not is_categorical(column) and _is_quantity(numbers, codes):
         task = "regression"
@@ -82,8 +83,10 @@ def _from_labels(column: Column, task: Task | None) -> Target:
         if task == "binary" and classes[0] in (0, 1):
             return Target("binary", codes + int(classes[0]), (0, 1))
         raise InputError(f"The target has only one class, {classes[0]!r}: there is nothing to predict.")
-    if task != "multiclass" and (binary := _binary(codes, classes, numbers)):
-        return binary
+    if task != "multiclass":
+        codes, classes = _merge_spellings(codes, classes, numbers)
+        if len(classes) == 2:
+            return _binary(codes, classes)
     if task == "binary":
         raise InputError(f"A binary target has two classes, but this one has {len(classes):,}: {_examples(labels)}.")
     if task is None and len(classes) > MOST_INFERRED_CLASSES:
@@ -94,19 +97,30 @@ def _from_labels(column: Column, task: Task | None) -> Target:
     return Target("multiclass", codes, tuple(classes))
 
 
-def _binary(codes: NDArray[np.intp], classes: list[Any], numbers: NDArray[np.float64] | None) -> Target | None:
-    """The target if it has two labels, letter case and padding aside."""
+def _merge_spellings(
+    codes: NDArray[np.intp], classes: list[Any], numbers: NDArray[np.float64] | None
+) -> tuple[NDArray[np.intp], list[Any]]:
+    """Make one class of `Yes` and `yes `, and of `1` and `1.0`, unless that would leave only one."""
+    meanings: list[Any] = [str(label).strip().casefold() for label in classes]
+    if numbers is not None and np.abs(numbers).max() < 2**53:
+        meanings = numbers.tolist()
+    elif len(set(meanings)) > 2:  # Among many classes, the case of a short code is meant: `a` and `A`, `Aa` and `AA`.
+        meanings = [
+            word if len(word) > 2 else str(label).strip() for word, label in zip(meanings, classes, strict=True)
+        ]
+    merged, distinct = pd.factorize(np.array(meanings, dtype=object))
+    if len(distinct) in (1, len(classes)):
+        return codes, classes
+    return merged[codes], [classes[first] for first in np.unique(merged, return_index=True)[1]]
+
+
+def _binary(codes: NDArray[np.intp], classes: list[Any]) -> Target:
+    numbers = _as_numbers(np.fromiter(classes, object))
     words = [str(label).strip().casefold() for label in classes]
-    if len(classes) == 2 and words[0] == words[1]:
-        return Target("binary", codes, tuple(classes))
-    if len(set(words)) != 2:
-        return None
-    if numbers is None:
-        pair = sorted(set(words), key=lambda word: (bool(_YES.fullmatch(word)) - bool(_NO.fullmatch(word)), word))
-    else:
-        pair = [words[numbers.argmin()], words[len(words) - 1 - numbers[::-1].argmax()]]
-    positive = np.array([word == pair[1] for word in words], dtype=np.intp)
-    return Target("binary", positive[codes], tuple(classes[words.index(word)] for word in pair))
+    ranks = [(bool(_YES.fullmatch(word)) - bool(_NO.fullmatch(word)), word) for word in words]
+    if ranks[0] > ranks[1] if numbers is None else numbers[0] > numbers[1]:
+        return Target("binary", 1 - codes, (classes[1], classes[0]))
+    return Target("binary", codes, tuple(classes))
 
 
 def _is_quantity(numbers: NDArray[np.float64], codes: NDArray[np.intp]) -> bool:

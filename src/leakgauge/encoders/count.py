@@ -4,7 +4,7 @@ import numpy as np
 
 from leakgauge.data.levels import Factor, factorize
 from leakgauge.encoders.core.base import LevelEncoder
-from leakgauge.encoders.core.inputs import Table
+from leakgauge.encoders.core.inputs import Table, flag
 
 
 class CountEncoder(LevelEncoder):
@@ -23,5 +23,5 @@ class CountEncoder(LevelEncoder):
         factors = [factorize(column) for column in table.columns]
         counts = [np.append(factor.counts(), 0)[:, None] for factor in factors]
         self._levels = [factor.levels for factor in factors]
-        self._tables = [count / table.rows if self.normalize else count for count in counts]
+        self._tables = [count / table.rows if flag("normalize", self.normalize) else count for count in counts]
         return factors

@@ -9,9 +9,9 @@ from leakgauge.data.task import Task
 from leakgauge.encoders.core.cross_fitting import CrossFittedEncoder
 from leakgauge.encoders.core.folds import DEFAULT_FOLDS, Folds
 from leakgauge.encoders.core.inputs import read_smoothing, whole_number
-from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.encoders.core.labels import Floats, Labels, Selection
 from leakgauge.encoders.core.means import estimate_smoothing
-from leakgauge.encoders.core.network import learn_vectors
+from leakgauge.encoders.core.network import Examples, learn_vectors
 
 
 class EmbeddingEncoder(CrossFittedEncoder):
@@ -53,17 +53,21 @@ class EmbeddingEncoder(CrossFittedEncoder):
     def _estimate(self, factors: list[Factor], labels: Labels, folds: Folds) -> Iterable[Iterator[Floats]]:
         dimensions, smoothing = whole_number("dimensions", self.dimensions, 1), read_smoothing(self.smoothing)
         sizes = [len(factor.levels) + 1 for factor in factors]
-        networks: list[list[Floats]] = []
-        for seen in folds.all_then_each():
-            codes, known = [factor.codes[seen] for factor in factors], labels.take(seen)
-            if not networks or folds.forward:
-                weights = [
-                    estimate_smoothing(known.tally(column, size), known) if smoothing is None else smoothing
-                    for column, size in zip(codes, sizes, strict=True)
-                ]
-            if not networks:
-                self.smoothing_ = weights
-            networks.append(learn_vectors(codes, sizes, known, dimensions, weights, self._seed))
+        examples = Examples.of([factor.codes for factor in factors], sizes)
+
+        def penalties(seen: Selection) -> list[float]:
+            if smoothing is not None:
+                return [smoothing for _ in factors]
+            known = labels.take(seen)
+            tallies = (known.tally(factor.codes[seen], size) for factor, size in zip(factors, sizes, strict=True))
+            return [estimate_smoothing(tally, known) for tally in tallies]
+
+        self.smoothing_ = penalties(slice(None))
+        lessons = (
+            examples.lesson(labels, seen, penalties(seen) if folds.forward else self.smoothing_)
+            for seen in folds.all_then_each()
+        )
+        networks = learn_vectors(examples, lessons, labels.target.task, dimensions, self._seed)
         return map(iter, zip(*networks, strict=True))
 
     def _suffixes(self) -> list[str]:

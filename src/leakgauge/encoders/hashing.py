@@ -4,22 +4,22 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from sklearn.utils import murmurhash3_32
 
-from leakgauge.data.level_keys import Column, level_text, level_texts
-from leakgauge.data.levels import factorize
+from leakgauge.data.level_keys import TEXT, Column, level_text, level_texts
+from leakgauge.data.levels import FLAGS, factorize, look_up
 from leakgauge.encoders.core.base import Encoder
 from leakgauge.encoders.core.indicators import Positions, indicator_matrix
 from leakgauge.encoders.core.inputs import Table, whole_number
-from leakgauge.encoders.core.kernels import look_up
 from leakgauge.errors import InputError
 
 Hashes = NDArray[np.uint32]
 
-_MISSING = b"\xff"
-"""No text has these bytes."""
-_LOOPED_ROWS = 500
+_STAND_INS: dict[str | None, str | bytes] = {None: b"\xff"} | {word: same[0] for same in FLAGS for word in same[1:]}
+"""No text has the bytes of the missing level. A change of container turns True into 1, so they hash alike."""
+_LOOPED_ROWS = 1000
 _LONG_TEXT = 64
 _BLOCK = 2**15
 """Levels hashed at a time, so that the work stays in the processor's cache."""
@@ -51,7 +51,7 @@ class HashingEncoder(Encoder):
 
     def _transform(self, table: Table) -> Any:
         buckets = [self._buckets(column, position) for position, column in enumerate(table.columns)]
-        return indicator_matrix(self, buckets, self._width, overlapping=True)
+        return indicator_matrix(self, buckets, self._width, hashed=True)
 
     def _buckets(self, column: Column, seed: int) -> Positions:
         if len(column) <= _LOOPED_ROWS:
@@ -60,11 +60,14 @@ class HashingEncoder(Encoder):
         texts = factor.levels.text()
         blocks = (_murmur(texts[start : start + _BLOCK], seed) for start in range(0, len(texts), _BLOCK))
         buckets = [(np.abs(hashes.view(np.int32)).view(np.uint32) % self._width).view(np.int32) for hashes in blocks]
-        return look_up(np.concatenate([*buckets, self._looped([None], seed)]), factor.codes)
+        table = np.concatenate([*buckets, self._looped([None], seed)])
+        words = np.flatnonzero(pc.is_in(texts, value_set=pa.array(list(_STAND_INS), TEXT)))
+        table[words] = self._looped(texts.take(words).to_pylist(), seed)
+        return look_up(table, factor.codes)
 
     def _looped(self, texts: list[str | None], seed: int) -> Positions:
         width = self._width
-        buckets = {text: abs(murmurhash3_32(_MISSING if text is None else text, seed)) % width for text in set(texts)}
+        buckets = {text: abs(murmurhash3_32(_STAND_INS.get(text, text), seed)) % width for text in set(texts)}
         return np.fromiter(map(buckets.__getitem__, texts), np.int32, len(texts))
 
     def _output_names(self, names: list[str]) -> list[str]:

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from leakgauge.data.levels import Codes, Factor, factorize
+from leakgauge.data.levels import Codes, Factor, factorize, look_up
 from leakgauge.encoders.core.base import LevelEncoder
 from leakgauge.encoders.core.indicators import indicator_matrix
 from leakgauge.encoders.core.inputs import Table, whole_number
-from leakgauge.encoders.core.kernels import look_up
 from leakgauge.errors import InputError
 
 

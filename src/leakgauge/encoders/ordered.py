@@ -6,11 +6,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from leakgauge.data.levels import Codes, Factor
+from leakgauge.data.levels import Codes, Factor, cross
 from leakgauge.data.task import Target, Task
 from leakgauge.encoders.core.base import side_by_side
-from leakgauge.encoders.core.inputs import draw_seed, read_smoothing
-from leakgauge.encoders.core.kernels import cross
+from leakgauge.encoders.core.inputs import draw_seed, read_smoothing, seeded
 from leakgauge.encoders.core.labels import Floats, Labels
 from leakgauge.encoders.core.means import smoothed_means
 from leakgauge.encoders.core.unfolded import MeanEncoder
@@ -68,7 +67,7 @@ class OrderedTargetEncoder(MeanEncoder):
         turns, prior = labels.times, labels.prior
         if turns is None:
             units = np.arange(len(own)) if labels.groups is None else pd.factorize(labels.groups)[0]
-            turns = np.random.default_rng(self._seed).permutation(units.max() + 1)[units]
+            turns = seeded(self._seed).permutation(units.max() + 1)[units]
         else:
             # One prior for each time: without the row's own group, it would give that group's labels away in reverse.
             prior = smoothed_means(_before(np.zeros_like(turns), turns, own), labels.blind_prior, 0)

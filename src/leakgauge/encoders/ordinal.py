@@ -80,6 +80,8 @@ class OrdinalEncoder(LevelEncoder):
 
 
 def _in_given_order(column: Column, order: Any) -> tuple[Factor, Codes]:
+    if isinstance(order, str | set | frozenset) or not hasattr(order, "__len__"):
+        raise InputError(f"order must list the levels from lowest to highest, not be a {type(order).__name__}.")
     listed = factorize(as_column(order, "Each order"))
     if len(listed.levels) != len(listed.codes):
         raise InputError("order lists a level twice.")

@@ -1,18 +1,21 @@
 """Draw the parts out of structured values."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from leakgauge.data.levels import Factor, factorize
+from leakgauge.data.levels import Factor, factorize, look_up
 from leakgauge.encoders.core.base import Encoder
 from leakgauge.encoders.core.inputs import Table
 from leakgauge.errors import InputError
 
-_RUNS = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963])+")
+_LETTER = r"[^\W\d_]"
+_NUMBERS = re.compile(r"-?\d+|\.\d+")
+"""The point stays with the fraction, or 1.05 and 1.5 would have the same parts."""
 
 
 class PartsEncoder(Encoder):
@@ -44,8 +47,8 @@ class PartsEncoder(Encoder):
     def _fit_transform(self, table: Table) -> Any:
         self._expression = self._compile()
         factors = [factorize(column) for column in table.columns]
-        parts = [self._split(factor) for factor in factors]
         self._numeric = all(map(_holds_numbers, factors))
+        parts = [self._split(factor) for factor in factors]
         self.n_parts_ = [max(map(len, column), default=0) or 1 for column in parts]
         if self._expression:
             for position, column in enumerate(parts):
@@ -79,7 +82,9 @@ class PartsEncoder(Encoder):
         texts = factor.levels.text().to_pylist()
         if self._expression:
             return [list(match.groups()) if match else [] for match in map(self._expression.search, texts)]
-        return [text.split(self.separator) if self.separator else _RUNS.findall(text) for text in texts]
+        if self.separator:
+            return [text.split(self.separator) for text in texts]
+        return list(map((_NUMBERS if self._numeric else _runs(texts)).findall, texts))
 
     def _arrange(self, factors: list[Factor], parts: list[list[list[str]]]) -> NDArray[Any]:
         blocks = []
@@ -89,8 +94,8 @@ class PartsEncoder(Encoder):
                 block[: len(column), place] = [level[place] or None if place < len(level) else None for level in column]
             if self._numeric:
                 block = pd.to_numeric(block.ravel(), errors="coerce").astype(np.float64).reshape(block.shape)
-            blocks.append(block.take(factor.codes, axis=0))
-        return np.hstack(blocks)
+            blocks.append(look_up(block, factor.codes))
+        return np.hstack(blocks) if len(blocks) > 1 else blocks[0]
 
     def _output_names(self, names: list[str]) -> list[str]:
         named = {group - 1: name for name, group in self._expression.groupindex.items()} if self._expression else {}
@@ -101,5 +106,14 @@ class PartsEncoder(Encoder):
         ]
 
 
+def _runs(texts: list[str]) -> re.Pattern[str]:
+    """Digits, or letters with their accents and vowel signs, which `re` does not count as letters."""
+    marks = sorted(sign for sign in set("".join(texts)) if unicodedata.category(sign).startswith("M"))
+    return re.compile(rf"\d+|(?:{'|'.join([_LETTER, *marks])})+")
+
+
 def _holds_numbers(factor: Factor) -> bool:
-    return pd.api.types.infer_dtype(factor.levels.values()) in ("integer", "floating", "mixed-integer-float")
+    """Whether the levels are numbers, and short enough that a float keeps every digit."""
+    values = factor.levels.values()[: len(factor.levels.keys)]
+    numeric = pd.api.types.infer_dtype(values) in ("integer", "floating", "mixed-integer-float")
+    return numeric and bool(np.abs(values.astype(np.float64)).max(initial=0) < 2**53)

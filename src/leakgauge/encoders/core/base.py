@@ -10,9 +10,8 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import validate_data
 
-from leakgauge.data.levels import Codes, Factor, Levels
+from leakgauge.data.levels import Codes, Factor, Levels, look_up
 from leakgauge.encoders.core.inputs import Table, split_columns
-from leakgauge.encoders.core.kernels import look_up
 from leakgauge.errors import InputError
 
 

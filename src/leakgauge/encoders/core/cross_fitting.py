@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from leakgauge.data.levels import Codes, Factor
+from leakgauge.data.levels import Codes, Factor, look_up
 from leakgauge.encoders.core.base import side_by_side
 from leakgauge.encoders.core.folds import Folds, plan_folds
 from leakgauge.encoders.core.inputs import draw_seed
-from leakgauge.encoders.core.kernels import look_up
 from leakgauge.encoders.core.labels import Floats, Labels
 from leakgauge.encoders.core.means import estimate_smoothing
 from leakgauge.encoders.core.supervised import SupervisedEncoder

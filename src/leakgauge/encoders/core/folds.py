@@ -8,9 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.data.levels import Codes
-from leakgauge.encoders.core.inputs import whole_number
-from leakgauge.encoders.core.kernels import cross
+from leakgauge.data.levels import Codes, cross
+from leakgauge.encoders.core.inputs import seeded, whole_number
 from leakgauge.encoders.core.labels import Floats, Labels, Selection
 from leakgauge.errors import InputError
 
@@ -77,7 +76,7 @@ def _deal(items: int, count: int, seed: int) -> Folds:
     """Random folds. They are not stratified, so that a row's fold says nothing about its label."""
     # Folds of one row would be leave-one-out, which has to be asked for.
     count = min(count, items if count > DEFAULT_FOLDS else max(2, items // 2))
-    generator = np.random.default_rng(seed)
+    generator = seeded(seed)
     if count <= 20 and items >= 1000 * count:  # Chance balances large folds, at a fraction of the cost of a shuffle.
         draws = generator.bit_generator.random_raw(items // 8 + 1).view(np.uint8)[:items]
         return Folds(draws - draws // count * count, count)

@@ -6,10 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from leakgauge.data.level_keys import Column, as_column
+from leakgauge.encoders.core.polars_text import read_series
 from leakgauge.errors import InputError
+
+_ONE_COLUMN = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray, pa.Array, pa.ChunkedArray)
+_SALT = 0x6C65616B
 
 
 @dataclass(frozen=True)
@@ -30,10 +35,12 @@ def split_columns(X: Any) -> Table:
     if isinstance(X, pd.DataFrame):
         columns, labels = [as_column(column) for _, column in X.items()], X.columns.tolist()
     elif hasattr(X, "get_columns"):
-        columns, labels = [as_column(column) for column in X.get_columns()], X.columns
+        columns, labels = [read_series(column) for column in X.get_columns()], X.columns
     elif hasattr(X, "column_names"):
         columns, labels = [as_column(column) for column in X.columns], X.column_names
-    elif isinstance(X, pd.Series | pd.Categorical) or hasattr(X, "to_arrow"):
+    elif hasattr(X, "to_arrow"):
+        columns, labels = [read_series(X)], [X.name or None]
+    elif isinstance(X, _ONE_COLUMN):
         columns, labels = [as_column(X)], [getattr(X, "name", None) or None]
     else:
         columns, labels = list(_as_matrix(X).T), [None]
@@ -50,6 +57,9 @@ def _as_matrix(X: Any) -> Any:
         matrix = np.asarray(X, dtype=object)
         return matrix.reshape(-1, 1) if matrix.ndim == 1 else matrix
     matrix = np.asarray(X)
+    if matrix.ndim == 0:
+        advice = " Call its collect() first." if hasattr(X, "collect") else ""
+        raise InputError(f"X must be a data frame, a series, an array or a list, not a {type(X).__name__}.{advice}")
     if matrix.ndim != 2:
         raise InputError(f"X must be a table, but has shape {matrix.shape}. Reshape your data: X.reshape(-1, 1).")
     if matrix.dtype.kind == "c":
@@ -78,6 +88,12 @@ def whole_number(name: str, value: Any, least: int) -> int:
     return int(value)
 
 
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
 def read_smoothing(value: Any) -> float | None:
     """The weight of the prior in rows, or None to estimate it."""
     if isinstance(value, str) and value == "auto":
@@ -94,3 +110,8 @@ def draw_seed(random_state: Any) -> int:
     if random_state is None or isinstance(random_state, np.random.Generator):
         return int(np.random.default_rng(random_state).integers(2**31))
     return whole_number("random_state", random_state, 0)
+
+
+def seeded(seed: int) -> np.random.Generator:
+    """A stream of our own. The user's shuffle of a sorted table may have the same seed, and we would undo it."""
+    return np.random.default_rng([seed, _SALT])

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from leakgauge.data.level_keys import Column, is_ordered
-from leakgauge.data.levels import Codes, factorize
+from leakgauge.data.levels import Codes, count, cross, look_up
 from leakgauge.data.task import Target
-from leakgauge.encoders.core.kernels import count, cross
 from leakgauge.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -90,19 +89,21 @@ def read_weights(column: Column) -> Floats:
 
 def read_times(column: Column) -> Codes:
     """Rank numbers, dates, ISO 8601 text or an ordered categorical."""
-    factor = factorize(column)
-    if factor.levels.has_missing:
+    values = column.to_pandas() if isinstance(column, pa.ChunkedArray) else pd.Series(column, copy=False)
+    codes, moments = pd.factorize(values)
+    if codes.min() < 0:
         raise InputError("time is missing in some rows, so it is unknown which rows came before them.")
-    if is_ordered(column):
-        return factor.codes
-    moments: Any = factor.levels.values()
-    if isinstance(moments[0], str):
+    if isinstance(moments, pd.CategoricalIndex):
+        moments = moments.codes if is_ordered(column) else moments.categories.take(moments.codes)
+    if pd.api.types.is_string_dtype(moments.dtype):
         # Sorted as text, 10 would come before 9 and 1 February before 2 January.
         try:
             moments = pd.to_numeric(moments)
-        except ValueError:
+        except (TypeError, ValueError):
             moments = pd.to_datetime(moments, format="ISO8601", utc=True, errors="coerce")
         if pd.isna(moments).any():
             raise InputError("time holds text that is not a date like 2024-03-31. Convert it with pandas.to_datetime.")
     ranks: Codes = pd.factorize(moments, sort=True)[0]
-    return ranks[factor.codes]
+    if ranks.max() == 0:
+        raise InputError("All rows have the same time, so none has earlier rows to be encoded from.")
+    return look_up(ranks, codes)

@@ -6,13 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from leakgauge.data.level_keys import Column
+from leakgauge.data.level_keys import Column, level_texts
 from leakgauge.data.levels import Codes, Factor, factorize
 from leakgauge.data.task import Task, read_target
 from leakgauge.encoders.core.base import LevelEncoder
 from leakgauge.encoders.core.inputs import Table, beside
 from leakgauge.encoders.core.labels import Floats, Labels, read_times, read_weights
 from leakgauge.errors import InputError
+
+_SAMPLED_ROWS = 100
 
 
 class SupervisedEncoder(LevelEncoder):
@@ -64,7 +66,7 @@ class SupervisedEncoder(LevelEncoder):
         self._levels = [factor.levels for factor in factors]
         self._learn(X, factors, labels)
         codes = [factor.codes for factor in factors]
-        self._rows, self._digest = table.rows, self._digest_of(codes)
+        self._rows, self._digest = table.rows, self._digest_of(table, codes)
         self._fitted = True
         return codes
 
@@ -86,15 +88,19 @@ class SupervisedEncoder(LevelEncoder):
 
     def _transform(self, table: Table) -> Any:
         codes = [levels.find(table.columns[at]) for levels, at in zip(self._levels, self._encoded, strict=True)]
-        if table.rows == self._rows and self._digest_of(codes) == self._digest:
+        if table.rows == self._rows and self._digest_of(table, codes) == self._digest:
             return self._encode_training(codes)
         return self._encode(codes)
 
-    def _digest_of(self, codes: Sequence[Codes]) -> bytes:
+    def _digest_of(self, table: Table, codes: Sequence[Codes]) -> bytes:
         """A digest of codes, not of values, so that neither the container nor the dtype matters."""
         digest = hashlib.sha256()
         for levels, column in zip(self._levels, codes, strict=True):
             digest.update(column.astype(np.min_scalar_type(len(levels)).newbyteorder("<")).data)
+        # Next month's table can list the same shops in the same order: only its times or groups tell it apart.
+        for position in sorted(set(range(len(table.columns))) - set(self._encoded)):
+            sample = np.linspace(0, table.rows - 1, _SAMPLED_ROWS).astype(np.intp)
+            digest.update(ascii(level_texts(table.columns[position].take(sample))).encode())
         return digest.digest()
 
     def _output_names(self, names: list[str]) -> list[str]:
