@@ -56,6 +56,5 @@ def write_release(table: pd.DataFrame, ledger: Mapping[str, Any], out: Path, sep
 
 def _as_arrow(table: pd.DataFrame) -> pa.Table:
     """Parquet can hold whole numbers beside blanks, which pandas makes floats."""
-    gappy = [name for name, column in table.items() if column.dtype == "float64" and column.hasnans]
-    whole = table[gappy].convert_dtypes(convert_floating=False)
+    whole = {name: column.convert_dtypes() for name, column in table.select_dtypes("float64").items() if column.hasnans}
     return pa.Table.from_pandas(table.assign(**whole), preserve_index=False).replace_schema_metadata()

@@ -9,7 +9,9 @@ from typing import Literal, TypeAlias, get_args
 from leakgauge.data.names import listed
 from leakgauge.errors import InputError
 
-ColumnType: TypeAlias = Literal["category", "integer", "number", "date"]
+ColumnType: TypeAlias = Literal["category", "text", "integer", "number", "date"]
+LISTED_TYPES = ("category", "text")
+"""Their values are levels. Levels of digits come back as numbers from a category, and never from text."""
 MOST_LEVELS = 10_000
 
 
@@ -34,7 +36,7 @@ class Column:
         bounds = [bound for bound in (self.low, self.high) if bound is not None]
         if self.type not in (None, *get_args(ColumnType)):
             return f"type must be one of {', '.join(get_args(ColumnType))}, not {self.type!r}"
-        if bounds and self.type in (None, "category"):
+        if bounds and self.type in (None, *LISTED_TYPES):
             return "min and max need the type integer, number or date"
         if not all(math.isfinite(bound) and abs(bound) < 1e15 for bound in bounds):
             return "min and max must lie between -1e15 and 1e15"

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+from pyarrow import parquet
 
 from leakgauge.data.names import listed, require_distinct
 from leakgauge.data.table import MAX_ROWS, PARQUET_SUFFIXES, layout_of, read_table
@@ -31,7 +32,7 @@ def read_source(source: Any, *, names_confirmed: bool) -> Source:
     elif not isinstance(source, str | os.PathLike):
         if not hasattr(source, "__arrow_c_stream__") or not hasattr(source, "columns"):
             raise InputError(f"expected a path, or a pandas or polars DataFrame, but got {type(source).__name__}")
-        table = pa.table(source).to_pandas(types_mapper=pd.ArrowDtype)
+        table = _as_frame(pa.table(source))
     elif Path(source).suffix.lower() in PARQUET_SUFFIXES:
         table = _read_parquet(Path(source))
     else:
@@ -39,8 +40,7 @@ def read_source(source: Any, *, names_confirmed: bool) -> Source:
         separator = layout_of(table).separator
     names = [str(label) for label in table.columns]
     require_distinct(names)
-    if not 0 < len(names) <= MOST_COLUMNS or len(table) > MAX_ROWS:
-        raise InputError(f"a table to synthesize has 1 to {MOST_COLUMNS} columns and at most {MAX_ROWS:,} rows")
+    _require_within_limits(*table.shape)
     arrow_types = {
         name: getattr(dtype, "pyarrow_dtype", pa.null()) for name, dtype in zip(names, table.dtypes, strict=True)
     }
@@ -51,10 +51,25 @@ def read_source(source: Any, *, names_confirmed: bool) -> Source:
     return Source(table.set_axis(names, axis=1), table.columns, separator)
 
 
+def _require_within_limits(rows: int, columns: int) -> None:
+    if not 0 < columns <= MOST_COLUMNS or rows > MAX_ROWS:
+        raise InputError(f"a table to synthesize has 1 to {MOST_COLUMNS} columns and at most {MAX_ROWS:,} rows")
+
+
 def _read_parquet(path: Path) -> pd.DataFrame:
     try:
         with path.open("rb") as handle:
-            # Arrow's types, or one blank would turn a column of small integers into floats.
-            return pd.read_parquet(handle, dtype_backend="pyarrow")
+            file = parquet.ParquetFile(handle)
+            _require_within_limits(file.metadata.num_rows, len(file.schema_arrow))
+            return _as_frame(file.read())
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _as_frame(table: pa.Table) -> pd.DataFrame:
+    # Arrow's types, or one blank would turn a column of small integers into floats.
+    return table.to_pandas(
+        types_mapper=lambda kind: None if isinstance(kind, pa.BaseExtensionType) else pd.ArrowDtype(kind)
+    )

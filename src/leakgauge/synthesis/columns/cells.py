@@ -25,8 +25,8 @@ class Cells:
 
     @classmethod
     def of(cls, column: pd.Series) -> "Cells":
-        if column.dtype == object:
-            # Factorising first would merge True with 1 and keep whichever came first.
+        if column.dtype == object or getattr(column.dtype, "storage", None) == "python":
+            # Factorising Python objects would merge True with 1, and keep whichever came first.
             column = pd.Series([cell_text(cell) for cell in column], dtype="str")
         codes, values = pd.factorize(column, use_na_sentinel=False)
         if isinstance(values.dtype, pd.StringDtype):
@@ -34,7 +34,7 @@ class Cells:
         elif values.dtype == np.int64:
             texts = pa.array(values).cast(pa.large_string())
         else:
-            scalars = values.to_numpy() if values.dtype == np.float32 else values.tolist()
+            scalars = values.to_numpy(np.float32, na_value=np.nan) if _is_single(values.dtype) else values.tolist()
             texts = pa.array([cell_text(value) for value in scalars], pa.large_string())
         distinct = pa.chunked_array([texts] if isinstance(texts, pa.Array) else texts).combine_chunks()
         encoded = distinct.dictionary_encode()
@@ -45,6 +45,11 @@ class Cells:
         return np.asarray(pc.index_in(self.texts, pa.array(levels, pa.large_string())).fill_null(-1))
 
 
+def _is_single(dtype: object) -> bool:
+    """As a double, such a 0.1 would be spelled 0.10000000149."""
+    return getattr(dtype, "numpy_dtype", dtype) == np.float32
+
+
 def cell_text(cell: object) -> str:
     if isinstance(cell, float | np.floating):
         return BLANK if cell != cell else str(int(cell)) if cell.is_integer() and abs(cell) < 2**63 else str(cell)
@@ -52,5 +57,7 @@ def cell_text(cell: object) -> str:
         return BLANK
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ", "seconds")[:19]
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
     # A lone surrogate would stop the run, and so give away the row that holds it.
     return str(cell).encode(errors="replace").decode()

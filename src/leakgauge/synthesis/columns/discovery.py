@@ -1,8 +1,9 @@
 """Learn, through the budget, whatever the schema leaves out: notations, then common values, then ranges."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from leakgauge.synthesis.columns.notation import MOST_PLACES, DateNotation, Floa
 from leakgauge.synthesis.columns.ranges import Line, learn_pieces
 from leakgauge.synthesis.columns.shapes import CODE, Shape, best_notation, shapes_of
 from leakgauge.synthesis.privacy.budget import Budget, Codes
-from leakgauge.synthesis.schema import Column
+from leakgauge.synthesis.schema import LISTED_TYPES, MOST_LEVELS, Column
 
 NOTATION_SHARE, VALUE_SHARE, RANGE_SHARE = 0.12, 0.55, 0.85
 """Of a column's allowance. A numeric column, which alone needs a range, takes only part of the share for values."""
@@ -22,6 +23,9 @@ CLASS_SHARE = 0.08
 """Of the whole allowance: losing a class costs more than losing any other level."""
 NUMBER_NEED = 0.35
 """How much of a category's share for common values a numeric column gets."""
+MOST_POINT_MASSES = 1000
+
+Key = TypeVar("Key", str, float)
 
 
 @dataclass
@@ -39,7 +43,7 @@ class _Draft:
     @property
     def open(self) -> bool:
         """Whether any common text may become a level."""
-        return self.declared.levels is None and self.declared.type in (None, "category")
+        return self.declared.levels is None and self.declared.type in (None, *LISTED_TYPES)
 
     @property
     def line(self) -> Line:
@@ -79,7 +83,7 @@ def allowance(columns: int, rows: int, budget: Budget) -> float:
 
 
 def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:
-    unsure = [draft for draft in drafts if draft.declared.type != "category" and not draft.declared.format]
+    unsure = [draft for draft in drafts if draft.declared.type not in LISTED_TYPES and not draft.declared.format]
     shaped = [shapes_of(draft.cells.texts) for draft in unsure]
     votes = [positions[draft.cells.codes] for draft, (positions, _) in zip(unsure, shaped, strict=True)]
     found = budget.search("types and spellings", votes, share * len(unsure)) if unsure else []
@@ -97,7 +101,7 @@ def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> 
 
 
 def _notation(declared: Column, weights: dict[Shape, float]) -> Notation | None:
-    if declared.type in (None, "category"):
+    if declared.type in (None, *LISTED_TYPES):
         return None if CODE in weights else best_notation(weights)
     if declared.format:
         step = 1 if "%S" in declared.format else 60 if "%H" in declared.format else 86_400
@@ -127,8 +131,15 @@ def _search(title: str, drafts: Sequence[_Draft], all_numbers_vote: bool, budget
     found = budget.search(title, [votes for votes, _ in ballots], share)
     for draft, (_, numbers), common in zip(drafts, ballots, found, strict=True):
         texts = len(draft.cells.texts)
-        draft.levels |= {draft.cells.texts[code].as_py() for code in common if code < texts}
-        draft.point_masses |= {float(numbers[code - texts]) for code in common if code >= texts}
+        words = {draft.cells.texts[code].as_py(): weight for code, weight in common.items() if code < texts}
+        points = {float(numbers[code - texts]): weight for code, weight in common.items() if code >= texts}
+        draft.levels |= _heaviest(words, MOST_LEVELS - len(draft.levels))
+        draft.point_masses |= _heaviest(points, MOST_POINT_MASSES - len(draft.point_masses))
+
+
+def _heaviest(weights: Mapping[Key, float], count: int) -> set[Key]:
+    """Ties go by value, because the mapping's order is that of the rows."""
+    return set(sorted(weights, key=lambda key: (-weights[key], key))[: max(count, 0)])
 
 
 def _ballot(draft: _Draft, numbers_vote: bool) -> tuple[Codes, Floats]:
@@ -148,7 +159,8 @@ def _finish(draft: _Draft, rows: int, budget: Budget, share: float) -> tuple[Dom
     positions = draft.cells.positions(levels)
     positions = np.where(positions < 0, POOLED, positions).astype(np.int32)
     if draft.notation is None:
-        return Domain(name, levels, not draft.open), Values(positions[codes], np.broadcast_to(0.0, len(codes)))
+        domain = Domain(name, levels, not draft.open, text=draft.declared.type == "text")
+        return domain, Values(positions[codes], np.broadcast_to(0.0, len(codes)))
     numbers, is_number = draft.numbers[codes], ~np.isnan(draft.numbers)
     pieces: Pieces = learn_pieces(
         name, numbers[is_number[codes]], draft.line, sorted(draft.point_masses), rows, budget, share

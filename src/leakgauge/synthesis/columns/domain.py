@@ -43,6 +43,8 @@ class Domain:
     """Whether the owner listed the levels, so that nothing else may be written."""
     notation: Notation | None = None
     pieces: Pieces = field(default_factory=Pieces)
+    text: bool = False
+    """Whether the owner declared it text."""
 
     @property
     def empty(self) -> bool:

@@ -44,7 +44,7 @@ class NumberNotation:
         return 10.0**self.places if self.whole_units else 1.0
 
     def read(self, texts: pa.Array) -> Floats:
-        return self.to_units(parse_numbers(pd.Series(texts, dtype="str"), self.decimal))
+        return self.to_units(parse_numbers(pd.Series(pc.utf8_trim_whitespace(texts), dtype="str"), self.decimal))
 
     def to_units(self, values: Floats) -> Floats:
         units = values.clip(-LARGEST, LARGEST) * self.units_per_one

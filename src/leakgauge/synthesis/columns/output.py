@@ -15,6 +15,8 @@ from leakgauge.synthesis.columns.notation import NumberNotation
 POOLED_TEXT = "(other)"
 _INFERRED = re.compile(r"object|str|(int64|float64|double|bool|null|string|large_string|string_view)(\[pyarrow\])?")
 """The dtypes that readers infer from the rows, and that one odd row can change."""
+_NULLABLE = ("Int64", "Float64", "boolean", "string")
+"""The same, for a reader that makes nullable columns."""
 
 
 def as_text(domain: Domain, values: Values) -> pd.Series:
@@ -35,19 +37,19 @@ def as_typed(domain: Domain, values: Values, stored: Any) -> pd.Series:
     if isinstance(stored, pd.CategoricalDtype) or _is_dictionary(stored):
         # The input's categories were probably read off its rows.
         return _inferred(domain, values).astype("category")
-    name = str(stored)
-    if _INFERRED.fullmatch(name) and not (isinstance(stored, pd.StringDtype) and stored.na_value is pd.NA):
-        return _inferred(domain, values)
-    if isinstance(stored, pd.StringDtype):
-        return as_text(domain, values).astype(stored)
     column = _inferred(domain, values)
+    if str(stored) in _NULLABLE:
+        has_decimals = isinstance(domain.notation, NumberNotation) and domain.notation.places > 0
+        return column.astype("Float64") if has_decimals and column.dtype == float else column.convert_dtypes()
+    if _INFERRED.fullmatch(str(stored)):
+        return column
     with suppress(ValueError, TypeError, NotImplementedError, OverflowError):
         return _cast(as_text(domain, values) if stored.kind in "Mm" and not domain.notation else column, stored)
     return column
 
 
 def _inferred(domain: Domain, values: Values) -> pd.Series:
-    if not domain.empty and (values.levels == POOLED).any():
+    if domain.text or (not domain.empty and (values.levels == POOLED).any()):
         return as_text(domain, values)
     words, notation = set(domain.levels) - {BLANK}, domain.notation
     plain = isinstance(notation, NumberNotation) and not (notation.prefix or notation.suffix or notation.thousands)
@@ -79,6 +81,8 @@ def _cast(column: pd.Series, stored: Any) -> pd.Series:
     elif stored.kind in "iu":
         limits = np.iinfo(getattr(stored, "numpy_dtype", stored))
         column = column.clip(limits.min, limits.max).round()
+    elif isinstance(stored, pd.PeriodDtype):
+        column = column.astype("str")
     elif stored.kind == "m":
         column = pd.to_timedelta(column, errors="coerce")
     if isinstance(stored, pd.ArrowDtype):

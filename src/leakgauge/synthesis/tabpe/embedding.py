@@ -1,5 +1,6 @@
 """An embedding declares, for each column, the coordinates that it gives to the distance between rows."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -7,9 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.synthesis.tabpe.features import Categorical, Features, Matrix
+from leakgauge.synthesis.tabpe.features import Categorical, Features, Matrix, Numeric
 
 ONE_HOT_WEIGHT = 1 / 3
+FLOAT32_INTEGERS = 2**24
 
 Coordinates: TypeAlias = Callable[[Matrix], NDArray[Any]]
 """From a column's values to one coordinate, or to a column for each of several."""
@@ -60,6 +62,17 @@ class Steps:
 
 
 @dataclass(frozen=True)
+class OnGrid:
+    """Other coordinates, rounded to multiples of 1 / `steps`."""
+
+    coordinates: Coordinates
+    steps: int
+
+    def __call__(self, values: Matrix) -> NDArray[Any]:
+        return np.asarray(np.rint(self.coordinates(values) * self.steps) / self.steps)
+
+
+@dataclass(frozen=True)
 class Derived:
     """Coordinates of a quantity computed from several columns."""
 
@@ -70,12 +83,23 @@ class Derived:
 Embedding: TypeAlias = Mapping[str, tuple[Coordinates | Derived, ...]]
 
 
+def plain_coordinates(feature: Categorical | Numeric) -> Coordinates:
+    return OneHot(feature.levels) if isinstance(feature, Categorical) else MinMax(feature.low, feature.high)
+
+
 def plain_embedding(features: Features) -> Embedding:
-    """One-hot levels and min-max scaled numbers."""
-    return {
-        name: (OneHot(feature.levels) if isinstance(feature, Categorical) else MinMax(feature.low, feature.high),)
-        for name, feature in features.items()
-    }
+    return {name: (plain_coordinates(feature),) for name, feature in features.items()}
+
+
+def exact_embedding(features: Features) -> Embedding:
+    """The plain embedding on the finest grid at which float32 computes every squared distance without rounding.
+
+    Otherwise one added row can move hundreds of tied votes, where the guarantee allows it one.
+    """
+    longest = sum(ONE_HOT_WEIGHT**2 if isinstance(feature, Categorical) else 1 for feature in features.values())
+    # No partial sum passes twice a row's squared length. The third leaves room for the grid's own rounding.
+    steps = 2 ** int(math.log2(FLOAT32_INTEGERS / (3 * longest)) / 2)
+    return {name: (OnGrid(plain_coordinates(feature), steps),) for name, feature in features.items()}
 
 
 def embed(embedding: Embedding, features: Features, rows: Matrix) -> NDArray[np.float32]:

@@ -7,13 +7,15 @@ import numpy as np
 from leakgauge.errors import InputError
 from leakgauge.synthesis.columns.domain import NUMBER, POOLED, Domain, Values
 from leakgauge.synthesis.privacy.budget import Budget
-from leakgauge.synthesis.tabpe.embedding import plain_embedding
+from leakgauge.synthesis.tabpe.embedding import exact_embedding
 from leakgauge.synthesis.tabpe.evolution import VOTES, apportion, evolve
 from leakgauge.synthesis.tabpe.features import Categorical, Matrix, Numeric
 
 CLASS_SHARE = 0.02
 MOST_CLASSES = 20
 MOST_DIMENSIONS = 1000
+MOST_COORDINATES = 4e7
+"""Of all voters together. In a larger table a random part of the rows votes, which bounds time and memory."""
 
 
 def generate(
@@ -37,26 +39,28 @@ def generate(
         is_number = values.levels == NUMBER
         coordinates.append(np.where(is_number, len(domain.levels), values.levels).astype(float))
         coordinates.append(np.where(is_number, values.numbers.clip(low, high), (low + high) / 2))
-    if sum(len(domain.levels) + 2 for domain in domains) > MOST_DIMENSIONS:
+    dimensions = sum(len(domain.levels) + 2 for domain in domains)
+    if dimensions > MOST_DIMENSIONS:
         raise InputError(f"tabpe takes at most about {MOST_DIMENSIONS:,} levels in all; use the default method")
     matrix = np.column_stack(coordinates)
+    voting = budget.coins(len(matrix)) < MOST_COORDINATES / dimensions / noisy_rows
 
     labels = _class_labels(domains, target)
     if target is None or not labels:
-        classes, sizes = [matrix], np.array([rows])
+        classes, sizes = [matrix[voting]], np.array([rows])
     else:
-        classes = [matrix[_is_label(private[target], domains[target], label)] for label in labels]
+        classes = [matrix[voting & _is_label(private[target], domains[target], label)] for label in labels]
         counts = budget.histogram("class sizes", np.array(list(map(len, classes))), budget.spendable * CLASS_SHARE)
         sizes = apportion(counts.counts.clip(min=1e-9), rows)
     present = np.flatnonzero(sizes)
     label_features = {f"level {target}", f"number {target}"} if labels else set()
-    embedding = {name: parts for name, parts in plain_embedding(features).items() if name not in label_features}
+    embedding = exact_embedding({name: one for name, one in features.items() if name not in label_features} or features)
     step = budget.spendable / VOTES
     populations = evolve(
         [classes[label] for label in present],
         sizes[present].tolist(),
         features,
-        embedding or plain_embedding(features),
+        embedding,
         lambda votes: budget.histogram("votes for the nearest pool row", votes, step).counts,
         rng,
     )

@@ -2,6 +2,9 @@
 
 Private rows are sorted once into blocks of similar rows. Most coordinates are constant within a block, and the
 distance over those is a lower bound that rules out most of the pool. Only the rest enter a matrix product.
+
+Rounding breaks a near tie according to a row's block, which depends on the other rows. A private release must
+therefore use an embedding made by `exact`, under which nothing is rounded.
 """
 
 from collections.abc import Iterator
@@ -13,6 +16,7 @@ from numpy.typing import NDArray
 Points = NDArray[np.float32]
 
 BLOCK_ROWS = 128
+BLOCKS_AT_ONCE = 128
 FIRST_GUESSES = 48
 ROUNDING = 1e-4
 """Wider than the float32 error of a squared distance, so that a bound never rules out a tie."""
@@ -51,29 +55,35 @@ class Voters:
     def votes(self, pool: Points) -> NDArray[np.int64]:
         """How many rows are nearest to each pool row. Of equally near ones, the first wins."""
         coordinates = np.ascontiguousarray(pool.T)
-        squares = coordinates**2
-        shared = (self._centres**2).sum(axis=1, keepdims=True) - 2 * self._centres @ coordinates
-        bounds, offsets = shared + self._constant @ squares, shared + squares.sum(axis=0)
         guesses = min(FIRST_GUESSES, len(pool))
         nearest = [np.empty(0, np.intp)]
-        for block, bound, offset in zip(self._blocks, bounds, offsets, strict=True):
+        for block, (bound, offset) in zip(self._blocks, self._bounds(coordinates), strict=True):
             likely = bound.argpartition(guesses - 1)[:guesses]
             reach = (block.distances(coordinates, offset, likely).min(axis=1) + block.norms).max()
             candidates = np.flatnonzero(bound <= reach + ROUNDING)
             nearest.append(candidates[block.distances(coordinates, offset, candidates).argmin(axis=1)])
         return np.bincount(np.concatenate(nearest), minlength=len(pool))
 
+    def _bounds(self, coordinates: Points) -> Iterator[tuple[Points, Points]]:
+        """For each block, every pool row's squared distance over the constant coordinates, and its own term."""
+        squares = coordinates**2
+        norms = squares.sum(axis=0)
+        for start in range(0, len(self._blocks), BLOCKS_AT_ONCE):
+            centres, constant = (part[start : start + BLOCKS_AT_ONCE] for part in (self._centres, self._constant))
+            shared = (centres**2).sum(axis=1, keepdims=True) - 2 * centres @ coordinates
+            yield from zip(shared + constant @ squares, shared + norms, strict=True)
+
 
 def _similar_rows(points: Points) -> Iterator[Points]:
     """Split on the coordinate that is likeliest to leave one side constant, until the blocks are small."""
     two_valued = ((points == 0) | (points == points.max(axis=0, initial=0))).all(axis=0)
     preference = np.where(two_valued, 1, 1e-3)
-    pending = [points] if len(points) else []
+    pending = [np.arange(len(points))] if len(points) else []
     while pending:
         rows = pending.pop()
         if len(rows) <= BLOCK_ROWS:
-            yield rows
+            yield points[rows]
             continue
-        values = rows[:, (rows[:: len(rows) // BLOCK_ROWS].var(axis=0) * preference).argmax()]
+        values = points[rows, (points[rows[:: len(rows) // BLOCK_ROWS]].var(axis=0) * preference).argmax()]
         upper = values > values.mean()
         pending += [rows[upper], rows[~upper]] if 0 < upper.sum() < len(rows) else np.array_split(rows, 2)
