@@ -72,8 +72,9 @@ studies:
       # 1. An informative column with many levels
       signal:
         vary: levels
-        values: [20, 100, 500, 2000]
-        with: {data: level_effects, encoders: [naive, in_fold, oof, oof_smoothed]}
+        values: &many [20, 100, 500, 2000]
+        with: &signal {data: level_effects, encoders: [naive, in_fold, oof, oof_smoothed]}
+      signal_linear: {vary: levels, values: *many, with: {<<: *signal, learner: linear}}
       # 2. Skewed counts and strong smoothing. With equal counts, smoothing cannot change the order.
       uniform: {vary: smoothing, values: &strengths [0, 1, 10, 100, 1000, 10000], with: {levels: 200}}
       zipf: {vary: smoothing, values: *strengths, with: {levels: 200, skew: 1}}
@@ -104,17 +105,32 @@ studies:
       # 7. About 80 rows a level throughout. A fine tree has the bins and leaves to tell 500 levels apart.
       made_100: {rows: 8000, levels: 100}
       made_250: {rows: 20000, levels: 250}
-      made_500: {rows: 39000, levels: 500}
+      made_500: {rows: 39000, levels: 500, encoders: [naive, untied]}
       adult_500: {data: adult, columns: [], noise_levels: 500}
-      made_500_untied: {rows: 39000, levels: 500, smoothing: 1}
-      made_500_fine: {rows: 39000, levels: 500, smoothing: 1, learner: fine_tree}
+      made_500_fine: {rows: 39000, levels: 500, encoders: [naive, untied], learner: fine_tree}
+      made_100_equal: {rows: 8000, levels: 100, equal_counts: true}
       made_100_coarse: {rows: 8000, levels: 100, learner: coarse_tree}
       made_100_linear: {rows: 8000, levels: 100, learner: linear}
       made_500_linear: {rows: 39000, levels: 500, learner: linear}
+    # The experiments that could refute each cause.
+    matched:
+      - [equal_10000, equal_0]
+      - [zipf_10000, zipf_1]
+      - [monotone_20, tree_20]
+      - [monotone_50, tree_50]
+      - [even_linear, shuffled_linear]
+      - [shuffled_linear, shuffled]
+      - [even, shuffled]
+      - [adult_500, made_500]
+      - [made_500_linear, made_100_linear]
+      - [made_500_fine, made_500]
+      - [made_100_coarse, made_100]
+      - [made_100_equal, made_100]
 
 # Variants for the extensions. catalog.yaml has the standard names.
 encoders:
   oof_smoothed: {use: "leakgauge.encoders:TargetEncoder", scope: cross_fitted}
+  untied: {use: "leakgauge.studies.encoding.untied:UntiedTargetEncoder", scope: before_split}
   early_leave_one_out: {use: "leakgauge.encoders.leave_one_out:LeaveOneOutEncoder", scope: before_split}
   early_oof: {use: "leakgauge.encoders:TargetEncoder", scope: before_split}
   early_ordered: {use: "leakgauge.encoders:OrderedTargetEncoder", scope: before_split}

@@ -38,10 +38,11 @@ def draw(
     series = list(names or swept["name"].unique())
     for index, (sweep, metric) in enumerate(panels):
         # Titled panels are variations of one experiment, so they share a scale.
-        axes = figure.add_subplot(rows, columns, index + 1, sharey=figure.axes[0] if titles and index else None)
+        like = figure.axes[index % len(metrics)] if titles and index >= len(metrics) else None
+        axes = figure.add_subplot(rows, columns, index + 1, sharey=like)
         _panel(axes, table, sweep, metric, series)
         if titles:
-            axes.set_title(titles[index])
+            axes.set_title(titles[index // len(metrics)])
         for ceiling in table[table["name"].isin(ceilings)].to_dict("records"):
             axes.axhline(ceiling[metric], color=GREY, linestyle="--", linewidth=1)
             place = {"xycoords": ("axes fraction", "data"), "va": "bottom"}
