@@ -1,6 +1,6 @@
 """`leakgauge audit` and `audit()`, beside the script that a user would write for the same fits.
 
-`python -m benchmarks.audit [TABLES]` measures how often the verdicts are wrong instead.
+`python -m benchmarks.audit TASK [TABLES]` measures how often the verdicts are wrong instead.
 """
 
 import sys
@@ -106,27 +106,30 @@ def run(quick: bool) -> Iterator[Result]:
             )
 
 
-def error_rates(tables: int, rows: int = 2_000, splits: int = 10) -> None:
-    """Audit fresh tables: three clean columns of few levels, and noise with 20 rows a level."""
-    from leakgauge import audit
+def error_rates(task: str, tables: int, rows: int = 2_000) -> None:
+    """Judge fresh tables as a default audit does: three columns of few levels, and noise with 40 rows a level."""
+    from leakgauge.data.problem import read_problem
+    from leakgauge.data.table import read_table
+    from leakgauge.diagnosis.audit.budget import plan_budget
+    from leakgauge.diagnosis.audit.holdouts import split_seeds
+    from leakgauge.diagnosis.audit.measure import fit_columns
+    from leakgauge.diagnosis.audit.verdicts import judge
 
-    print("| task | tables | an alarm on any clean column | leaky column found | its mean gap |")
-    print("|---|--:|--:|--:|--:|")
-    for task in ("binary", "regression"):
-        alarms, found, gap = 0, 0, 0.0
-        for seed in range(tables):
-            rng = np.random.default_rng(seed)
-            sizes = {"noise": 2, "more_noise": 5, "signal": 4, "leaky": rows // 20}
-            table = pd.DataFrame({name: rng.integers(levels, size=rows) for name, levels in sizes.items()})
-            y = table["signal"] / 2 + rng.normal(size=rows)
-            table["y"] = y > 1.3 if task == "binary" else y
-            columns = audit(table, "y", seed=seed, splits=splits, progress=False).columns
-            inflated = columns["verdict"] == "inflated"
-            alarms += inflated.drop("leaky").any()
-            found += inflated["leaky"]
-            gap += columns.loc["leaky", "gap"] / tables
-        print(f"| {task} | {tables} | {alarms} | {found} | {gap:+.3f} |", flush=True)
+    sizes = {"noise, 2 levels": 2, "noise, 5 levels": 5, "signal, 4 levels": 4, "noise, 50 levels": 50}
+    judged = []
+    for seed in range(tables):
+        rng = np.random.default_rng(seed)
+        table = pd.DataFrame({name: rng.integers(levels, size=rows) for name, levels in sizes.items()})
+        y = table["signal, 4 levels"] / 2 + rng.normal(size=rows)
+        problem = read_problem(read_table(table.assign(y=y > 1.3 if task == "binary" else y)), "y")
+        fits = [fit_columns(problem, list(sizes), s) for s in split_seeds(seed, plan_budget(problem, 3).column_splits)]
+        gaps = np.array([[scores.gap for _, scores in split] for split in fits])
+        judged += [{"name": name, **vars(each)} for name, each in judge(dict(zip(sizes, gaps.T, strict=True))).items()]
+    print(f"| column | called inflated, of {tables} | mean gap | mean detectable gap |\n|---|--:|--:|--:|")
+    for name, found in pd.DataFrame(judged).groupby("name", sort=False):
+        inflated = (found["verdict"] == "inflated").sum()
+        print(f"| {name} | {inflated} | {found['gap'].mean():+.3f} | {found['detectable_gap'].mean():.3f} |")
 
 
 if __name__ == "__main__":
-    error_rates(int(sys.argv[1]) if sys.argv[1:] else 100)
+    error_rates(sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 100)

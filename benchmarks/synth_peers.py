@@ -7,17 +7,22 @@ The peers need discrete columns. They get public bins free of charge, with a bin
 """
 
 import argparse
+import json
 import resource
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.synth_utility import pair_distance, summary
+from benchmarks.synth_utility import summary
 from leakgauge.evaluation.learners import boosting
+from leakgauge.synthesis.assessment import assess
 from leakgauge.synthesis.study.adult import BOUNDS, split, study_delta
 from leakgauge.synthesis.study.release import Release
 from leakgauge.synthesis.study.scoring import score_release
@@ -30,8 +35,11 @@ from leakgauge.synthesis.study.default import SCHEMA
 source, out, delta, rows = sys.argv[1:]
 table = pd.read_csv(source)
 made = leakgauge.synthesize(table, epsilon=1, delta=float(delta), target="income", schema=SCHEMA, rows=int(rows))
-made.to_csv(f"{out}-{rows}.csv", index=False)
+made.to_csv(out, index=False)
 """
+
+Run = tuple[str, pd.DataFrame, float]
+"""A name, the rows made, and the CPU seconds of the whole process."""
 
 
 def edges(low: int, high: int) -> np.ndarray:
@@ -40,9 +48,7 @@ def edges(low: int, high: int) -> np.ndarray:
     return np.array([0, 1, *np.geomspace(high / 200, high + 1, BINS - 1).round().astype(int)])
 
 
-def cpu_seconds(command: list[object], limit: int) -> float | None:
-    """None if the command reaches `limit` CPU seconds."""
-
+def cpu_seconds(command: list[object], limit: int) -> float:
     def used() -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
@@ -53,34 +59,40 @@ def cpu_seconds(command: list[object], limit: int) -> float | None:
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
     )
-    if done.returncode and used() - start < limit - 1:
-        raise RuntimeError(done.stderr[-3000:])
-    return None if done.returncode else used() - start
+    if done.returncode:
+        raise SystemExit(f"stopped after {used() - start:.0f} of {limit} CPU seconds\n{done.stderr[-3000:]}")
+    return used() - start
 
 
-def run_once(method: str, arguments: argparse.Namespace, folder: Path, seed: int) -> list[dict[str, object]]:
-    train, source, out = split().train, folder / "train.csv", folder / method
-    delta, bins = study_delta(len(train)), {name: edges(*bounds) for name, bounds in BOUNDS.items()}
-    if method == "default":
-        train.to_csv(source, index=False)
-        costs = [cpu_seconds([sys.executable, "-c", OURS, source, out, delta, rows], arguments.limit) for rows in ROWS]
-    else:
-        binned = {name: cuts.searchsorted(train[name], side="right") - 1 for name, cuts in bins.items()}
-        train.assign(**binned).to_csv(source, index=False)
-        worker, counts = Path(__file__).with_name("smartnoise_worker.py"), ",".join(map(str, ROWS))
-        command = [arguments.python, worker, method, source, out, 1, delta, counts, arguments.aim_model_mb]
-        costs = [cpu_seconds(command, arguments.limit)] * len(ROWS)
-    results = []
-    for rows, cost in zip(ROWS, costs, strict=True):
-        if cost is None:
-            print(f"{method} was stopped after {arguments.limit} CPU s", file=sys.stderr)
-            break
-        made = pd.read_csv(f"{out}-{rows}.csv")
-        for name, cuts in bins.items() if method != "default" else ():
-            made[name] = np.random.default_rng([seed, cuts[-1]]).integers(cuts[made[name]], cuts[made[name] + 1])
-        scores = score_release(Release(made), boosting.fit, seed=seed)
-        results.append({"method": method, "rows": rows, **scores, "pairs": pair_distance(train, made), "cpu_s": cost})
-    return results
+def run_ours(arguments: argparse.Namespace, folder: Path) -> Iterator[Run]:
+    train, source, out = split().train, folder / "train.csv", folder / "made.csv"
+    train.to_csv(source, index=False)
+    for rows in ROWS:
+        cost = cpu_seconds([sys.executable, "-c", OURS, source, out, study_delta(len(train)), rows], arguments.limit)
+        yield "default", pd.read_csv(out), cost
+
+
+def run_peer(method: str, arguments: argparse.Namespace, folder: Path) -> Iterator[Run]:
+    train, source, out = split().train, folder / "codes.csv", folder / method
+    bins = {name: edges(*bounds) for name, bounds in BOUNDS.items()}
+    codes = {name: cuts.searchsorted(train[name], side="right") - 1 for name, cuts in bins.items()}
+    train.assign(**codes).to_csv(source, index=False)
+    options = {"epsilon": 1.0, "delta": study_delta(len(train))}
+    if method == "aim":
+        options |= {"max_model_size": arguments.aim_model_mb, "rounds": arguments.aim_rounds}
+    worker = Path(__file__).with_name("smartnoise_worker.py")
+    command = [arguments.python, worker, method, source, out, json.dumps(ROWS), json.dumps(options)]
+    cost, rng = cpu_seconds(command, arguments.limit), np.random.default_rng(0)
+    for sampler, rows in product(("round", "sample"), ROWS):
+        made = pd.read_csv(f"{out}-{sampler}-{rows}.csv")
+        numbers = {name: rng.integers(cuts[made[name]], cuts[made[name] + 1]) for name, cuts in bins.items()}
+        yield f"{method}, {sampler}", made.assign(**numbers), cost
+
+
+def scored(name: str, made: pd.DataFrame, cost: float) -> dict[str, object]:
+    scores = score_release(Release(made), boosting.fit, seed=0)
+    pairs = assess(split().train, made).pair_distance
+    return {"method": name, "rows": len(made), **scores, "pairs": pairs, "cpu_s": cost}
 
 
 def main() -> None:
@@ -90,12 +102,13 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--limit", type=int, default=1800, help="CPU seconds at which a run is stopped")
     parser.add_argument("--aim-model-mb", type=float, default=80, help="AIM's max_model_size")
+    parser.add_argument("--aim-rounds", type=int, help="AIM's rounds (its default is 16 a column)")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for method in arguments.methods.split(","):
-            results = [row for seed in range(arguments.runs) for row in run_once(method, arguments, Path(folder), seed)]
-            if results:
-                print(summary(results, ["method", "rows"]), flush=True)
+            run = run_ours if method == "default" else partial(run_peer, method)
+            results = [scored(*made) for _ in range(arguments.runs) for made in run(arguments, Path(folder))]
+            print(summary(results, ["method", "rows"]), flush=True)
 
 
 if __name__ == "__main__":

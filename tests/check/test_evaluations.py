@@ -29,12 +29,12 @@ def evaluate(X, y, encode, scoring, sign=1):
     ("y", "scoring", "sign", "metric"),
     [
         (IMBALANCED, None, 1, "accuracy"),
-        (IMBALANCED, "neg_log_loss", 1, "negated log loss"),
+        (IMBALANCED, "neg_log_loss", 1, "log loss"),
         (CLASSES, "roc_auc_ovr", 1, "AUC"),
         (CLASSES, None, 1, "accuracy"),
         (PRICES, None, 1, "R²"),
         (PRICES, "neg_root_mean_squared_error", -1, "RMSE"),
-        (PRICES, "neg_mean_squared_error", 1, "negated MSE"),
+        (PRICES, "neg_mean_squared_error", 1, "MSE"),
     ],
 )
 def test_other_metrics_are_not_taken_for_auc(y, scoring, sign, metric, encode, leaks):

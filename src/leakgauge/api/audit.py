@@ -110,4 +110,4 @@ def audit(
     with terminal.progress_bar() if progress else nullcontext(lambda done, total: None) as show:
         request = Request(target, named, group, time, task)
         findings = audit_table(frame, request, quick=quick, seed=seed, splits=splits, progress=show)
-    return AuditReport(findings, recipe(findings.setup, os.fspath(frame) if isinstance(frame, str | Path) else None))
+    return AuditReport(findings, recipe(findings, os.fspath(frame) if isinstance(frame, str | os.PathLike) else None))

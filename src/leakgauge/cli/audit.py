@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import io
 import sys
 import tempfile
 from pathlib import Path
@@ -47,15 +48,20 @@ def _audit(arguments: argparse.Namespace) -> int:
         _require_writable(arguments.out, arguments.table)
     options = ("columns", "group", "time", "task", "quick", "seed", "splits")
     report = audit(arguments.table, arguments.target, **{name: getattr(arguments, name) for name in options})
-    if arguments.json:
-        print(report.to_json())
-    else:
-        print_audit(report.findings, report.code, standard_output())
-    if arguments.out:
-        try:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A legacy code page cannot spell every name.
+    try:
+        # The files come first, so that a closed pipe cannot lose them.
+        if arguments.out:
             report.save(arguments.out)
-        except OSError as error:
-            raise InputError(f"cannot write to {arguments.out}: {error.strerror}") from None
+    except OSError as error:
+        raise InputError(f"cannot write to {arguments.out}: {error.strerror}") from None
+    finally:
+        if arguments.json:
+            print(report.to_json())
+        else:
+            print_audit(report.findings, report.code, standard_output())
+    if arguments.out:
         print(f"Wrote {arguments.out / 'report.html'} and {arguments.out / 'columns.csv'}", file=sys.stderr)
     return 0
 

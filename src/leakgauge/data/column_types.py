@@ -28,9 +28,11 @@ def column_kind(table: pd.DataFrame, name: str) -> Kind:
     glance = _values(cells.head(GLANCE))
     glance = glance if len(glance) else _values(cells).head(GLANCE)
     if spellings.is_number(glance).mean() > 0.5:
-        numbers = spellings.parse_numbers(_values(cells), decimal_mark(table, name))
+        values = _values(cells)
+        numbers = spellings.parse_numbers(values, decimal_mark(table, name))
         strays = np.isnan(numbers)
         if (numbers[~strays] % 1 != 0).any():
+            strays[strays] = ~spellings.is_number(values[strays])  # Infinity is a number, though it counts as blank.
             return "number" if strays.mean() <= STRAY_SHARE or strays.sum() == 1 else "text"
         return "text" if strays.any() else "whole number"
     if len(glance) and spellings.is_date(glance).all() and spellings.is_date(values := _values(cells)).all():
@@ -42,6 +44,8 @@ def column_kind(table: pd.DataFrame, name: str) -> Kind:
 def decimal_mark(table: pd.DataFrame, name: str | None = None) -> DecimalMark:
     """The decimal mark of one column or of the table. A column of cells like `1,234` follows the other columns."""
     if name is not None:
+        if layout_of(table).dtypes.get(name, "").lower().startswith(("float", "double")):
+            return "."
         cells = table[name].dropna()
         unclear = cells[cells.str.contains("[.,]")].head(GLANCE)
         if unclear.empty:

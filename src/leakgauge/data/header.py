@@ -23,8 +23,11 @@ def header_separator(text: str) -> tuple[str, int]:
     return separator, max(line.count(separator) for line in lines) + 1
 
 
-def split_header(grid: pd.DataFrame, *, sure: bool = False) -> pd.DataFrame:
-    """Name the columns of a grid of text cells, and drop titles, empty rows, repeated headers and a totals row."""
+def split_header(grid: pd.DataFrame, *, sure: bool = False) -> tuple[pd.DataFrame, bool]:
+    """Name the columns of a grid of text cells, and drop titles, empty rows, repeated headers and a totals row.
+
+    Unnamed columns at the left are a saved index. They are dropped too, and the flag says whether there were any.
+    """
     filled = grid.notna()
     grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
     if grid.empty:
@@ -33,23 +36,23 @@ def split_header(grid: pd.DataFrame, *, sure: bool = False) -> pd.DataFrame:
     header, body = grid.iloc[position], grid.iloc[position + 1 :]
     if body.empty:
         raise InputError("the file has a header and no rows")
-    used = header.notna() | body.notna().any()
-    if sure:
-        # A blank first name marks a saved index. Were it kept, a single row could decide the published header.
-        used.iloc[0] = pd.notna(header.iloc[0])
+    body = _without_total(_without_repeats(header, body))
+    # The header alone decides this. Were the cells asked, a single row could decide a published list of columns.
+    in_index = ~header.notna().cummax()
+    saved_index = bool(body.loc[:, in_index].notna().any(axis=None))
+    used = ~in_index & (header.notna() | body.notna().any())
     header, body = header[used], body.loc[:, used]
     if pd.isna(header.iloc[-1]):
         row = body.iloc[:, -1].first_valid_index() - header.name
         raise InputError(
             f"row {row} below the header has more cells than the header has names; "
-            "name the last column, or quote the cells that hold the separator"
+            "give every column a name, row labels included, or quote the cells that hold the separator"
         )
     names = [f"column {place}" if pd.isna(name) else name for place, name in enumerate(header, start=1)]
     if sure:
         _require_sure(header, body)
     require_distinct(names)
-    body = _without_total(_without_repeats(header, body))
-    return body.set_axis(names, axis=1).reset_index(drop=True)
+    return body.set_axis(names, axis=1).reset_index(drop=True), saved_index
 
 
 def _header_position(top: pd.DataFrame) -> int:
@@ -58,8 +61,9 @@ def _header_position(top: pd.DataFrame) -> int:
     counts = filled[:, filled.sum(axis=0) >= min(2, len(top))].sum(axis=1)
     width = counts.max()
     for position, count in enumerate(counts[:-1]):
-        only_first_unnamed = count == width - 1 and not filled[position, 0]
-        if count == width or only_first_unnamed:
+        unnamed = filled[position].argmax()
+        only_index_unnamed = count + unnamed >= width and (unnamed == 1 or count > unnamed)
+        if count == width or only_index_unnamed:
             return position
         names_follow = counts[position + 1] > count and _could_be_names(top.iloc[position + 1].dropna())
         if count > width / 2 and not names_follow:

@@ -28,6 +28,7 @@ BLOCK = 2**16
 """Rows that fit the processor's cache."""
 
 _ROWS_A_THREAD = 200_000
+_SAMPLE, _FEW_LEVELS = 4096, 3600
 FLAGS = (("0", "False", "false", "FALSE"), ("1", "True", "true", "TRUE"))
 
 
@@ -78,9 +79,13 @@ class Levels:
             return look_up(declared[1], column.codes)
         if len(column) <= FEW_ROWS:
             return np.array([self._by_text.get(text, unseen) for text in level_texts(column)], dtype=np.intp)
+        column = _compacted(column)
         keys = as_keys(column)
         if keys is not None and keys.type == TEXT and not self._is_flag:
             return self._find_keys(keys)
+        if _is_whole_numbers(keys) and self.keys.type != TEXT and len(keys) > len(self) > _FEW_LEVELS and _varied(keys):
+            codes = pd.Index(self.keys.to_numpy()).get_indexer(np.asarray(keys))
+            return np.where(codes < 0, np.int32(unseen), codes.astype(np.int32))
         codes, levels = _code(column, keys)
         return look_up(np.append(self._find_keys(levels.keys), len(self.keys)).astype(np.int32), codes)
 
@@ -160,6 +165,7 @@ def cross(major: NDArray[Any], majors: int, minor: Codes, minors: int) -> Codes:
 
 def factorize(column: Column) -> Factor:
     """Number the levels that occur in a column from `as_column`. A categorical's levels keep their order."""
+    column = _compacted(column)
     keys = as_keys(column)
     codes, levels = _code(column, keys)
     if keys is not None and keys.type == TEXT and not keys.null_count:
@@ -185,11 +191,14 @@ def factorize(column: Column) -> Factor:
 def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
     """Codes, with -1 for missing, into levels of which some may have no row."""
     if keys is not None:
-        if keys.type != TEXT and len(keys) and not keys.null_count:
+        if _is_whole_numbers(keys):
             numbers = keys.to_numpy()
             low, high = int(numbers.min()), int(numbers.max())
             if high - low <= len(numbers):
                 return numbers - low, Levels(pa.array(np.arange(high - low + 1) + low))
+            if _varied(keys):  # Arrow's hash table would take three times the memory.
+                codes, distinct = pd.factorize(numbers)
+                return codes.astype(np.int32), Levels(pa.array(distinct))
         column = _dictionary_encode(keys)
         return _indices(column.indices, -1), Levels(column.dictionary)
     if isinstance(column, pd.Categorical):
@@ -207,9 +216,31 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
     return _code_distinct(codes, distinct)
 
 
+def _is_whole_numbers(keys: pa.Array | None) -> bool:
+    return keys is not None and keys.type != TEXT and len(keys) > 0 and not keys.null_count
+
+
+def _varied(keys: pa.Array) -> bool:
+    """Whether the first rows suggest tens of thousands of levels."""
+    return len(keys) > _SAMPLE and bool(pc.count_distinct(keys[:_SAMPLE]).as_py() > _FEW_LEVELS)
+
+
+def _compacted(column: Column) -> Column:
+    """Many Python strings of few levels as a dictionary, so that only a block of their text is copied at a time."""
+    if len(column) <= BLOCK or not isinstance(column, np.ndarray) or column.dtype != object:
+        return column
+    blocks = []
+    for start in range(0, len(column), BLOCK // 2):
+        keys = as_keys(column[start : start + BLOCK // 2])
+        if keys is None or _varied(keys):
+            return column
+        blocks.append(keys.dictionary_encode())
+    return pa.chunked_array(blocks)
+
+
 def _dictionary_encode(keys: pa.Array | pa.ChunkedArray) -> pa.DictionaryArray:
     # Threads pay only where there are so few levels that merging their dictionaries costs nothing.
-    if len(keys) < 2 * _ROWS_A_THREAD or pc.count_distinct(keys[:4096]).as_py() > 3600:
+    if len(keys) < 2 * _ROWS_A_THREAD or _varied(keys):
         return whole(keys.dictionary_encode())
     return whole(pa.chunked_array(in_slices(lambda part: whole(part.dictionary_encode()), keys)))
 

@@ -1,5 +1,6 @@
 """From a table of text cells and the name of its target to the rows that a gap is measured on."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -108,14 +109,18 @@ def _labels(table: pd.DataFrame, name: str, task: Task | None) -> pd.Series:
                 f"the target {name!r} should hold numbers, but row {strays.index[0] + 1} has {strays.iloc[0]!r}; "
                 "correct it or leave it blank, or set the task to multiclass"
             )
-    # `Yes` and `yes` are one class, under its commonest spelling.
+    # `Yes`, `yes` and `yes.` are one class, under its commonest spelling.
     spelled: dict[str, str] = {}
-    classes = {label: spelled.setdefault(label.casefold(), label) for label in cells.value_counts().index}
+    classes = {label: spelled.setdefault(_class_key(label), label) for label in cells.value_counts().index}
     # `NA` is a class among codes such as `EU` and `APAC`, and otherwise how R writes a blank.
     others = [label for label in spelled.values() if label.casefold() not in ("na", *NO_LABEL)]
     among_codes = all(label.isupper() and len(label) > 1 for label in others) and not {"TRUE", "YES"} & set(others)
     blanks = NO_LABEL if among_codes or len(others) < 2 else ("na", *NO_LABEL)
     return cells.map({label: kept for label, kept in classes.items() if label.casefold() not in blanks})
+
+
+def _class_key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
 
 
 def _class_name(label: Any) -> str:

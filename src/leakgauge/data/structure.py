@@ -13,8 +13,10 @@ from leakgauge.errors import InputError
 
 STRUCTURE_COLUMN = "leakgauge.order"
 """The name under which groups or times travel beside the features, for the encoder to read."""
-LEAST_VALUES = 3
+LEAST_TIMES = 3
 """One to train on, one to validate on and one to hold out."""
+LEAST_GROUPS = 4
+"""One more, since a group is encoded from another."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,12 @@ class Structure:
     times: NDArray[np.float64] | None
     """NaN for a row without a time. With groups too, the time of the group's first row, so that it stays whole."""
 
-    def take(self, indices: Indices) -> "Structure":
-        return Structure(
-            None if self.groups is None else self.groups[indices], None if self.times is None else self.times[indices]
-        )
+    @property
+    def keys(self) -> NDArray[np.number]:
+        """What the rows are cut by: their times if they have any, or else their groups."""
+        keys = self.groups if self.times is None else self.times
+        assert keys is not None
+        return keys
 
 
 def read_structure(
@@ -39,19 +43,17 @@ def read_structure(
     groups = times = None
     if group is not None:
         codes = read_levels(table, group, column_kind(table, group)).codes[problem.kept].astype(np.intp)
-        _require_values(codes[codes >= 0], f"the group column {group!r}")
+        _require_values(codes[codes >= 0], LEAST_GROUPS, f"the group column {group!r}")
         groups = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
     if time is not None:
         times = read_times(table, time)[problem.kept]
         if groups is not None:
             times = pd.Series(times).groupby(groups).transform("min").to_numpy()
         scope = "" if groups is None else ", taken at each group's first row,"
-        _require_values(times[~np.isnan(times)], f"the time column {time!r}{scope}")
+        _require_values(times[~np.isnan(times)], LEAST_TIMES, f"the time column {time!r}{scope}")
     return Structure(groups, times)
 
 
-def _require_values(values: NDArray[np.number], subject: str) -> None:
-    if (distinct := len(pd.unique(values))) < LEAST_VALUES:
-        raise InputError(
-            f"{subject} has too few distinct values to hold some out: {distinct}, and {LEAST_VALUES} are needed"
-        )
+def _require_values(values: NDArray[np.number], least: int, subject: str) -> None:
+    if (distinct := len(pd.unique(values))) < least:
+        raise InputError(f"{subject} has too few distinct values to hold some out: {distinct}, and {least} are needed")

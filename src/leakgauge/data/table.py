@@ -6,7 +6,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from leakgauge.errors import InputError
 
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 1_000
+MAX_CELLS = 200_000_000
 MAX_BYTES = 1_000_000_000
 """Of a text file, once decompressed."""
 PREAMBLE_LINES = 100
@@ -47,6 +48,8 @@ class Layout:
     """Of a text file."""
     sheet: str | None = None
     """Of a workbook with several sheets, the one that was read."""
+    saved_index: bool = False
+    """Whether an unnamed first column was left out."""
     dtypes: Mapping[str, str] = field(default_factory=dict)
     """The name of each column's pandas dtype, for a frame or a Parquet file."""
 
@@ -78,7 +81,8 @@ def _read_file(path: Path, sure_header: bool) -> tuple[pd.DataFrame, Layout]:
         if suffix in PARQUET_SUFFIXES:
             return _read_frame(_read_parquet(path))
         grid, layout = _read_workbook(path) if suffix in WORKBOOK_SUFFIXES else _read_text(path)
-        return split_header(grid, sure=sure_header), layout
+        cells, saved_index = split_header(grid, sure=sure_header)
+        return cells, replace(layout, saved_index=saved_index)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except FileNotFoundError:
@@ -96,13 +100,14 @@ def _read_text(path: Path) -> tuple[pd.DataFrame, Layout]:
         content = opened.handle.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"the file holds more than the limit of {MAX_BYTES:,} bytes of text")
-    _require_within_limits(content.count(b"\n") - PREAMBLE_LINES, 0)
+    rows = content.count(b"\n") - PREAMBLE_LINES
+    _require_within_limits(rows, 0)
     decoded = charset_normalizer.from_bytes(content, preemptive_behaviour=False).best()
     if decoded is None or "\0" in str(decoded):
         raise InputError("this is not a text table; the file is corrupt, or its name lacks the right ending")
     text = str(decoded).replace("\r\n", "\n").replace("\r", "\n")
     separator, width = header_separator(text)
-    _require_within_limits(0, width)
+    _require_within_limits(rows, width)
     with tempfile.TemporaryDirectory() as folder, duckdb.connect() as database:
         copy = Path(folder) / "table"
         copy.write_text(text, encoding="utf-8", newline="")
@@ -181,3 +186,5 @@ def _require_within_limits(rows: int, columns: int) -> None:
         raise InputError(f"the table has more than the limit of {MAX_ROWS:,} rows")
     if columns > MAX_COLUMNS:
         raise InputError(f"the table has more than the limit of {MAX_COLUMNS:,} columns")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"the table has more than the limit of {MAX_CELLS:,} cells")

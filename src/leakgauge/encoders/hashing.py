@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from sklearn.utils import murmurhash3_32
 
-from leakgauge.data.level_keys import TEXT, Column, level_text, level_texts
-from leakgauge.data.levels import FLAGS, factorize, look_up
+from leakgauge.data.level_keys import TEXT, Column, is_categorical, level_text, level_texts
+from leakgauge.data.levels import BLOCK, FLAGS, factorize, look_up
 from leakgauge.encoders.core.base import Encoder
 from leakgauge.encoders.core.indicators import Positions, indicator_matrix
 from leakgauge.encoders.core.inputs import Table, whole_number
@@ -21,8 +21,6 @@ _STAND_INS: dict[str | None, str | bytes] = {None: b"\xff"} | {word: same[0] for
 """No text has the bytes of the missing level. A change of container turns True into 1, so they hash alike."""
 _LOOPED_ROWS = 1000
 _LONG_TEXT = 64
-_BLOCK = 2**15
-"""Levels hashed at a time, so that the work stays in the processor's cache."""
 
 
 class HashingEncoder(Encoder):
@@ -56,10 +54,13 @@ class HashingEncoder(Encoder):
     def _buckets(self, column: Column, seed: int) -> Positions:
         if len(column) <= _LOOPED_ROWS:
             return self._looped(level_texts(column), seed)
+        if len(column) > BLOCK and not is_categorical(column):  # With no list of levels to keep, blocks are apart.
+            blocks = (column[start : start + BLOCK] for start in range(0, len(column), BLOCK))
+            return np.concatenate([self._buckets(block, seed) for block in blocks])
         factor = factorize(column)
         texts = factor.levels.text()
-        blocks = (_murmur(texts[start : start + _BLOCK], seed) for start in range(0, len(texts), _BLOCK))
-        buckets = [(np.abs(hashes.view(np.int32)).view(np.uint32) % self._width).view(np.int32) for hashes in blocks]
+        hashed = (_murmur(texts[start : start + BLOCK], seed) for start in range(0, len(texts), BLOCK))
+        buckets = [(np.abs(hashes.view(np.int32)).view(np.uint32) % self._width).view(np.int32) for hashes in hashed]
         table = np.concatenate([*buckets, self._looped([None], seed)])
         words = np.flatnonzero(pc.is_in(texts, value_set=pa.array(list(_STAND_INS), TEXT)))
         table[words] = self._looped(texts.take(words).to_pylist(), seed)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from leakgauge.data.levels import Codes, Factor, cross
+from leakgauge.data.levels import Codes, Factor, cross, look_up
 from leakgauge.data.task import Target, Task
 from leakgauge.encoders.core.base import side_by_side
 from leakgauge.encoders.core.inputs import draw_seed, read_smoothing, seeded
@@ -54,20 +54,20 @@ class OrderedTargetEncoder(MeanEncoder):
         super()._learn(X, factors, labels)
         self._seed = draw_seed(self.random_state)
         target = labels.target
-        values = target.values.astype(np.min_scalar_type(len(target.classes) - 1) if target.classes else np.float64)
         self._labels = Labels(
-            Target(target.task, values, target.classes),
+            Target(target.task, _narrowed(target.values) if target.classes else target.values.copy(), target.classes),
             None if labels.weights is None else labels.weights.copy(),
-            labels.groups,
-            labels.times,
+            None if labels.groups is None else _narrowed(labels.groups),
+            None if labels.times is None else _narrowed(labels.times),
         )
 
     def _encode_training(self, codes: Sequence[Codes]) -> Floats:
         labels, own = self._labels, self._labels.row_tallies()
         turns, prior = labels.times, labels.prior
         if turns is None:
-            units = np.arange(len(own)) if labels.groups is None else pd.factorize(labels.groups)[0]
-            turns = seeded(self._seed).permutation(units.max() + 1)[units]
+            units = None if labels.groups is None else pd.factorize(labels.groups)[0]
+            shuffled = _narrowed(seeded(self._seed).permutation(len(own) if units is None else units.max() + 1))
+            turns = shuffled if units is None else shuffled[units]
         else:
             # One prior for each time: without the row's own group, it would give that group's labels away in reverse.
             prior = smoothed_means(_before(np.zeros_like(turns), turns, own), labels.blind_prior, 0)
@@ -85,14 +85,31 @@ class OrderedTargetEncoder(MeanEncoder):
         return history
 
 
+def _narrowed(codes: Codes) -> Codes:
+    return codes.astype(np.min_scalar_type(codes.max()))
+
+
 def _before(codes: Codes, turns: Codes, own: Floats) -> Floats:
     """For each row, the tally of the rows with its code and an earlier turn."""
-    keys = cross(codes, len(codes), turns, len(codes)).astype(np.intp)
-    order = keys.argsort()
-    keys, codes = keys[order], codes[order]
-    # Summed within each level: a difference of one long running sum would carry rounding from later rows.
-    running = pd.DataFrame(own[order], copy=False).groupby(codes, sort=False).cumsum().to_numpy()
-    previous = np.maximum.accumulate(np.where(np.diff(keys, prepend=-1), np.arange(len(keys)), 0)) - 1
-    history = np.empty_like(own)
-    history[order] = running[previous] * ((previous >= 0) & (codes[previous] == codes))[:, None]
+    order, previous = _sequence(codes, turns)
+    levels = pd.Categorical.from_codes(codes[order], pd.RangeIndex(int(codes.max()) + 1), validate=False)
+    history = np.empty(own.shape, order="F")
+    for column in range(own.shape[1]):
+        # Summed within each level: a difference of one long running sum would carry rounding from later rows.
+        running = pd.Series(own[order, column], copy=False).groupby(levels, observed=False).cumsum()
+        history[:, column] = look_up(np.append(running, 0), previous)
     return history
+
+
+def _sequence(codes: Codes, turns: Codes) -> tuple[Codes, Codes]:
+    """The rows by code and turn, and for each row the last place of an earlier turn of its code, or -1."""
+    keys = cross(codes, int(codes.max()) + 1, turns, int(turns.max()) + 1)
+    order = _narrowed(keys.argsort())
+    keys, codes = keys[order], codes[order]
+    places = np.arange(-1, len(keys) - 1, dtype=np.min_scalar_type(-len(keys) - 1))
+    places[1:][keys[1:] == keys[:-1]] = -1
+    np.maximum.accumulate(places, out=places)
+    places[codes[places] != codes] = -1
+    previous = np.empty_like(places)
+    previous[order] = places
+    return order, previous

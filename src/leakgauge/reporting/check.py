@@ -4,7 +4,7 @@ import json
 import textwrap
 from dataclasses import asdict
 
-from leakgauge.diagnosis.checking.result import Finding
+from leakgauge.diagnosis.checking.result import Finding, canary_name
 from leakgauge.diagnosis.checking.rule import TRANSFORMER_ALLOWANCE
 
 FORMAT_VERSION = 1
@@ -23,7 +23,6 @@ def headline(finding: Finding) -> str:
 
 
 def facts(finding: Finding) -> list[tuple[str, str]]:
-    canary = "shuffled columns" if finding.levels is None else f"{finding.levels:,} levels"
     size = (
         f"{_signed(finding.gap)} {finding.metric} beyond the {finding.chance:.4g} of chance "
         f"({finding.confidence:.1%} interval {_signed(finding.gap_low)} to {_signed(finding.gap_high)})"
@@ -35,7 +34,10 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
     rows = [
         ("Read as", KINDS[finding.kind]),
         ("Gap", size),
-        ("Canary", f"{canary} in {finding.rows:,} rows, {finding.task} labels, {finding.repeats} fresh draws"),
+        (
+            "Canary",
+            f"{canary_name(finding.levels)} in {finding.rows:,} rows, {finding.task} labels, {finding.repeats} fresh draws",
+        ),
         ("Feature", None if finding.feature is None else repr(finding.feature)),
         ("Cause", finding.cause),
         ("Change", finding.advice),
@@ -46,7 +48,10 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
 
 
 def first_look(finding: Finding) -> list[tuple[str, str, str]]:
-    return [(f"{c.levels:,}", f"{finding.rows / c.levels:,.0f}", _signed(c.gap)) for c in finding.canaries]
+    return [
+        (canary_name(c.levels), f"{finding.rows / c.levels:,.0f}" if c.levels else "", _signed(c.gap))
+        for c in finding.canaries
+    ]
 
 
 def as_text(finding: Finding) -> str:
@@ -55,9 +60,8 @@ def as_text(finding: Finding) -> str:
         lines += textwrap.wrap(
             text, WIDTH, initial_indent=f"  {name:<9}", subsequent_indent=" " * 11, break_on_hyphens=False
         )
-    if finding.canaries:
-        table = [("levels", "rows a level", "gap at first look"), *first_look(finding)]
-        lines += ["", *(f"  {levels:>7}  {rows:>12}  {gap:>17}" for levels, rows, gap in table)]
+    table = [("canary", "rows a level", "gap at first look"), *first_look(finding)]
+    lines += ["", *(f"  {canary:>16}  {rows:>12}  {gap:>17}" for canary, rows, gap in table)]
     return "\n".join(lines)
 
 

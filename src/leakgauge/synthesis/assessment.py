@@ -15,6 +15,7 @@ from leakgauge.data.table import read_table
 from leakgauge.data.task import read_target
 from leakgauge.errors import InputError
 from leakgauge.evaluation.learners import boosting
+from leakgauge.synthesis.columns.output import POOLED_TEXT
 from leakgauge.synthesis.fidelity import Binned, binned
 from leakgauge.synthesis.utility import utility
 
@@ -92,4 +93,11 @@ def _scores(tables: list[pd.DataFrame], target: str) -> list[dict[str, float]]:
     regression = labels.task == "regression"
     if not regression and len(labels.classes) > MOST_CLASSES:
         raise InputError(f"the target {target!r} has more than {MOST_CLASSES} classes; leave out --target")
-    return [utility(train, test, target, boosting.fit, seed=0, regression=regression) for train in (synthetic, real)]
+    pairs = (synthetic, _pooled_like(synthetic.drop(columns=target), test)), (real, test)
+    return [utility(*pair, target, boosting.fit, seed=0, regression=regression) for pair in pairs]
+
+
+def _pooled_like(synthetic: pd.DataFrame, real: pd.DataFrame) -> pd.DataFrame:
+    """Real rows as a model of the synthetic ones should be given them: with the same rare levels pooled."""
+    pooled = [name for name, column in synthetic.items() if column.isin([POOLED_TEXT]).any()]
+    return real.assign(**{name: real[name].where(real[name].isin(synthetic[name]), POOLED_TEXT) for name in pooled})

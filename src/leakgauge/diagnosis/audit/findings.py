@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from leakgauge.data.column_types import Kind
+from leakgauge.data.table import Layout
 from leakgauge.data.task import Task
 from leakgauge.diagnosis.audit.budget import Budget
 from leakgauge.diagnosis.audit.counts import ColumnCounts
@@ -38,7 +39,7 @@ class Setup:
     kinds: Mapping[str, Kind]
     levels: tuple[str, ...]
     numbers: tuple[str, ...]
-    sheet: str | None
+    layout: Layout
 
     @property
     def left_out(self) -> tuple[str, ...]:
@@ -72,7 +73,7 @@ class TableScores:
     """The holdout score that in-fold encoding loses against cross-fitting."""
     from_encoding: "Interval | None"
     from_split: "Interval | None"
-    """With a group or a time, the two parts of the naive gap. This one is the gap of `random_cv`."""
+    """With a group or a time, the two parts of the naive gap. They add up to it."""
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from leakgauge.data.problem import Problem
 from leakgauge.data.sample import Indices
-from leakgauge.data.structure import Structure
+from leakgauge.data.structure import LEAST_GROUPS, LEAST_TIMES, Structure
+from leakgauge.errors import InputError
 
 PARTS = 5
 LEAST_CLASS_ROWS = 10
-"""A rarer class only ever trains: scored in some parts and absent from others, it would pass for a gap."""
+"""A rarer class is never scored: present in some parts and absent from others, it would pass for a gap."""
+ATTEMPTS = 20
+ATTEMPT_STRIDE = 1_000_003
+"""Far enough that a second attempt at a split is never another split of the audit."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,30 @@ class Split:
     holdout: Indices
     fold: tuple[Indices, Indices]
     """The training and validation rows, as positions among the development rows."""
+
+
+def split_seeds(seed: int, splits: int) -> range:
+    first = PARTS * int(np.random.default_rng(seed).integers(2**28))
+    return range(first, first + splits)
+
+
+def scorable_split(problem: Problem, structure: Structure | None, seed: int, *, matched_fold: bool = False) -> Split:
+    """The first split from this seed on whose every part has a score. One class, or one value, has none."""
+    y = problem.rows.y
+    strata = strata_of(y, problem.task != "regression")
+    for attempt in range(seed, seed + ATTEMPTS * ATTEMPT_STRIDE, ATTEMPT_STRIDE):
+        if structure is None:
+            split = random_split(strata, attempt)
+        else:
+            split = structured_split(strata, structure, attempt, matched_fold=matched_fold)
+        parts = [y[split.holdout], *(y[split.development[part]] for part in split.fold)]
+        if all(len(part) and np.ptp(part) for part in parts):
+            return split
+    cut = "rows" if structure is None else "groups" if structure.times is None else "times"
+    raise InputError(
+        f"the target {problem.target!r} has a single value in the {cut} set apart for training, validation or "
+        "the holdout, so there is no score to measure"
+    )
 
 
 def random_split(strata: NDArray[Any], seed: int) -> Split:
@@ -42,14 +71,16 @@ def structured_split(strata: NDArray[Any], structure: Structure, seed: int, *, m
     """Hold out whole groups or the latest rows. The fold is random, as a user's is, or else cut the same way."""
     shuffle, turn = divmod(seed, PARTS)
     if structure.times is not None:
-        keys = structure.times
+        keys, least = structure.times, LEAST_TIMES
     else:
         assert structure.groups is not None
-        groups = structure.groups.max() + 1
+        groups, least = structure.groups.max() + 1, LEAST_GROUPS
         keys = (np.random.default_rng(shuffle).permutation(groups) / groups + turn / PARTS)[structure.groups] % 1
-    development, holdout = _last_fifth(keys)
+    development, holdout = _last_fifth(keys, spare=least - 1)
+    holdout = holdout[strata[holdout] >= 0]
     if matched_fold:
-        return Split(development, holdout, _last_fifth(keys[development]))
+        training, validation = _last_fifth(keys[development], spare=least - 2)
+        return Split(development, holdout, (training, validation[strata[development[validation]] >= 0]))
     ranks = _ranks(strata[development], np.random.default_rng([shuffle, turn]))
     return Split(development, holdout, _apart((ranks % PARTS == 0) & (strata[development] >= 0)))
 
@@ -73,9 +104,13 @@ def _apart(chosen: NDArray[np.bool_]) -> tuple[Indices, Indices]:
     return np.flatnonzero(~chosen), np.flatnonzero(chosen)
 
 
-def _last_fifth(keys: NDArray[np.float64]) -> tuple[Indices, Indices]:
-    """Cut between two keys, as near four fifths of the rows as can be. A row without a key is on neither side."""
+def _last_fifth(keys: NDArray[np.float64], spare: int) -> tuple[Indices, Indices]:
+    """Cut between two keys, as near four fifths of the rows as can be. A row without a key is on neither side.
+
+    Where there are enough keys, `spare` of them stay before the cut, so that the rest can be cut again.
+    """
     values, counts = np.unique(keys[~np.isnan(keys)], return_counts=True)
     before = np.cumsum(counts)
-    last = values[np.abs(before[:-1] - before[-1] * (1 - 1 / PARTS)).argmin() if len(values) > 1 else 0]
+    nearest = int(np.abs(before - before[-1] * (1 - 1 / PARTS)).argmin())
+    last = values[min(max(nearest, spare - 1), len(values) - 2)]
     return np.flatnonzero(keys <= last), np.flatnonzero(keys > last)

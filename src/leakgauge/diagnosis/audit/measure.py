@@ -14,18 +14,16 @@ from leakgauge.data.sample import Rows, Sample
 from leakgauge.data.structure import Structure
 from leakgauge.diagnosis.audit.budget import plan_budget
 from leakgauge.diagnosis.audit.findings import ColumnScores, Measurement, PipelineScores, TableScores
-from leakgauge.diagnosis.audit.holdouts import PARTS, Split, random_split, strata_of, structured_split
+from leakgauge.diagnosis.audit.holdouts import Split, scorable_split, split_seeds
+from leakgauge.diagnosis.audit.leaves import DEFAULT_LEAF_ROWS, leaf_rows
 from leakgauge.diagnosis.audit.pipelines import encoding_of, pipeline_names, rows_for
 from leakgauge.diagnosis.audit.verdicts import judge
-from leakgauge.errors import InputError
 from leakgauge.evaluation.gap import Scores, measure_gap
 from leakgauge.evaluation.learners import boosting
 from leakgauge.evaluation.statistics import t_interval
 from leakgauge.execution.parallel import parallel_map
 
 WORKER_START_SECONDS = 3
-ATTEMPT_STRIDE = 1_000_003
-"""Far enough that a second attempt at a split is never another split of the audit."""
 COLUMN_JOB_CELLS = 3_000_000
 """Columns share a job, and with it the cutting of a split, up to this many cells."""
 
@@ -56,13 +54,18 @@ def measure(
 ) -> Measurement:
     pipelines, names = pipeline_names(structure), list(problem.rows.levels.columns)
     budget = plan_budget(problem, len(pipelines), splits)
-    first = PARTS * int(np.random.default_rng(seed).integers(2**28))
-    table_seeds = range(first, first + budget.table_splits)
-    jobs = [partial(_fit_table, problem, structure, name, each) for each in table_seeds for name in pipelines]
+    in_time = structure is not None and structure.times is not None
+    jobs = [
+        partial(_fit_table, problem, structure, name, each)
+        for index, each in enumerate(split_seeds(seed, budget.table_splits))
+        for name in pipelines
+        # Nothing is random in folds that follow time, so a second split would repeat the first.
+        if not (index and in_time and name == "recommended")
+    ]
     step = max(COLUMN_JOB_CELLS // len(problem.kept), 1)
     jobs += [
-        partial(_fit_columns, problem, names[start : start + step], each, index < budget.honest_splits)
-        for index, each in enumerate(range(first, first + budget.column_splits))
+        partial(fit_columns, problem, names[start : start + step], each, index < budget.honest_splits)
+        for index, each in enumerate(split_seeds(seed, budget.column_splits))
         for start in range(0, len(names), step)
     ]
     series = _run(jobs, progress, in_parallel=budget.cpu_seconds > 2 * WORKER_START_SECONDS)
@@ -97,9 +100,9 @@ def _run(
     return {key: Series(*np.transpose(pairs)) for key, pairs in scores.items()}
 
 
-def _fit_columns(problem: Problem, names: Sequence[str], seed: int, with_honest: bool) -> Outcome:
-    # Always a random split: whatever gap it shows is the encoding's.
-    split = _split(problem, None, seed)
+def fit_columns(problem: Problem, names: Sequence[str], seed: int, with_honest: bool = False) -> Outcome:
+    """Each column alone. The split is always random, so whatever gap it shows is the encoding's."""
+    split = scorable_split(problem, None, seed)
     outcome: Outcome = []
     for name in names:
         rows = Rows(problem.rows.levels[[name]], problem.rows.y)
@@ -109,44 +112,42 @@ def _fit_columns(problem: Problem, names: Sequence[str], seed: int, with_honest:
 
 
 def _fit_table(problem: Problem, structure: Structure | None, pipeline: str, seed: int) -> Outcome:
-    split = _split(problem, structure, seed, matched_fold=pipeline == "recommended")
+    split = scorable_split(problem, structure, seed, matched_fold=pipeline == "recommended")
+    if pipeline == "recommended" and structure is not None and structure.times is not None:
+        return [((None, pipeline), _fit_forward(problem, structure, split, seed))]
     rows = rows_for(pipeline, problem.rows, structure)
     return [((None, pipeline), _fit(problem, rows, structure, pipeline, split, seed))]
 
 
+def _fit_forward(problem: Problem, structure: Structure, split: Split, seed: int) -> Scores:
+    """Validate, then refit: the fold's model has missed the rows just before the holdout, and so one step of drift."""
+    # Training rows of a single time have no past to be encoded from.
+    first = "recommended" if np.ptp(structure.keys[split.development[split.fold[0]]]) else "random_cv"
+    validated = _fit(problem, rows_for(first, problem.rows, structure), structure, first, split, seed)
+    both = np.concatenate([split.development, split.holdout])
+    earlier, latest = np.split(np.arange(len(both)), [len(split.development)])
+    rows = rows_for("recommended", problem.rows, structure)
+    refitted = _fit(problem, rows, structure, "recommended", Split(both, split.holdout, (earlier, latest)), seed)
+    return Scores(validated.cv_score, refitted.holdout_score)
+
+
 def _fit(problem: Problem, rows: Rows, structure: Structure | None, pipeline: str, split: Split, seed: int) -> Scores:
     sample = Sample(rows.take(split.development), rows.take(split.holdout), problem.task)
-    encoding = encoding_of(pipeline, problem.task, structure, seed)
-    return measure_gap(sample, encoding, boosting.fit, seed=seed, folds=[split.fold])
-
-
-def _split(problem: Problem, structure: Structure | None, seed: int, *, matched_fold: bool = False) -> Split:
-    """The first split from this seed on whose every part has a score. One class, or one value, has none."""
-    y = problem.rows.y
-    strata = strata_of(y, problem.task != "regression")
-    for attempt in range(seed, seed + 20 * ATTEMPT_STRIDE, ATTEMPT_STRIDE):
-        if structure is None:
-            split = random_split(strata, attempt)
-        else:
-            split = structured_split(strata, structure, attempt, matched_fold=matched_fold)
-        parts = [y[split.holdout], *(y[split.development[part]] for part in split.fold)]
-        if all(len(part) and np.ptp(part) for part in parts):
-            return split
-    cut = "rows" if structure is None else "groups" if structure.times is None else "times"
-    raise InputError(
-        f"the target {problem.target!r} has a single value in the {cut} set apart for training, validation or "
-        "the holdout, so there is no score to measure"
-    )
+    leaf = leaf_rows(len(rows.y))
+    learner = boosting.fit if leaf == DEFAULT_LEAF_ROWS else partial(boosting.fit, min_data_in_leaf=leaf)
+    return measure_gap(sample, encoding_of(pipeline, problem.task, structure), learner, seed=seed, folds=[split.fold])
 
 
 def _table_scores(series: dict[str, Series]) -> TableScores:
-    clean = series.get("random_cv")
+    naive, in_fold, clean = series["naive"], series["in_fold"], series.get("random_cv")
+    # The same encoder on the same validation rows, with and without their labels. No holdout enters, so no drift can.
+    from_encoding = naive.cv - in_fold.cv
     return TableScores(
         {
             name: PipelineScores(float(scores.cv.mean()), float(scores.holdout.mean()), t_interval(scores.gaps))
             for name, scores in series.items()
         },
-        harm=t_interval((clean or series["recommended"]).holdout - series["in_fold"].holdout),
-        from_encoding=None if clean is None else t_interval(series["naive"].gaps - clean.gaps),
-        from_split=None if clean is None else t_interval(clean.gaps),
+        harm=t_interval((clean or series["recommended"]).holdout - in_fold.holdout),
+        from_encoding=None if clean is None else t_interval(from_encoding),
+        from_split=None if clean is None else t_interval(naive.gaps - from_encoding),
     )

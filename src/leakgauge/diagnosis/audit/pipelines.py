@@ -14,10 +14,10 @@ def pipeline_names(structure: Structure | None) -> tuple[str, ...]:
     return ("naive", "in_fold", *(() if structure is None else ("random_cv",)), "recommended")
 
 
-def encoding_of(pipeline: str, task: Task, structure: Structure | None, seed: int) -> Encoding:
+def encoding_of(pipeline: str, task: Task, structure: Structure | None) -> Encoding:
     if pipeline in ("naive", "in_fold"):
         return Encoding(NaiveTargetEncoder(task=task), "before_split" if pipeline == "naive" else "in_fold")
-    encoder = TargetEncoder(task=task, random_state=seed)
+    encoder = TargetEncoder(task=task)
     if pipeline == "recommended" and structure is not None:
         encoder.set_params(**{"groups" if structure.times is None else "time": STRUCTURE_COLUMN})
     # The encoder cross-fits by itself, so this is what a user's `Pipeline` would do.
@@ -27,5 +27,4 @@ def encoding_of(pipeline: str, task: Task, structure: Structure | None, seed: in
 def rows_for(pipeline: str, rows: Rows, structure: Structure | None) -> Rows:
     if pipeline != "recommended" or structure is None:
         return rows
-    keys = structure.groups if structure.times is None else structure.times
-    return replace(rows, levels=rows.levels.assign(**{STRUCTURE_COLUMN: keys}))
+    return replace(rows, levels=rows.levels.assign(**{STRUCTURE_COLUMN: structure.keys}))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from leakgauge.data.names import find_column
 from leakgauge.data.task import Task, read_target
+from leakgauge.encoders.core.inputs import beside, split_columns
 from leakgauge.errors import InputError
 from leakgauge.evaluation.gap import FOLDS
 
@@ -21,6 +22,8 @@ ROWS_A_LEVEL = (4, 20, 80)
 """Level means leak most where a level has few rows."""
 FEW_LEVELS = (5, 20)
 """Leave-one-out leaks most where a model can tell the levels apart."""
+MOST_BLANKS = 0.1
+"""A column with blanks keeps up to this share of them: filling blanks by class is a leak too."""
 
 Container = Literal["pandas", "polars", "numpy"]
 
@@ -31,8 +34,6 @@ class Draw:
     y: pd.Series
     values: NDArray[Any]
     """The labels as class codes, or as floats."""
-    codes: tuple[NDArray[np.intp], ...]
-    """Each row's level in each canary column."""
     seed: int
 
 
@@ -45,6 +46,8 @@ class Canaries:
     task: Task
     keep_order: bool
     """False shuffles the labels on every draw."""
+    is_made_up: bool
+    """The user gave no X."""
     leveled: tuple[int, ...]
     """Positions of the columns that become levels. The others keep their values, shuffled."""
     label_copies: tuple[int, ...] = ()
@@ -54,33 +57,37 @@ class Canaries:
     def rows(self) -> int:
         return len(self.y)
 
-    def cardinalities(self) -> list[int]:
+    def cardinalities(self) -> list[int | None]:
+        """None is the user's own values, shuffled: code that derives its levels from them sees nothing in others."""
         counts = {self.rows // rows for rows in ROWS_A_LEVEL} | set(FEW_LEVELS)
-        return sorted(count for count in counts if min(FEW_LEVELS) <= count <= self.rows // min(ROWS_A_LEVEL))
+        usable = sorted(count for count in counts if min(FEW_LEVELS) <= count <= self.rows // min(ROWS_A_LEVEL))
+        return [*(usable if self.leveled else []), *([] if self.is_made_up else [None])]
 
-    def shuffled(self) -> "Canaries":
-        return replace(self, keep_order=False)
+    def most_levels(self) -> int:
+        """Of the user's own columns of text."""
+        text = self.template.iloc[:, list(self.leveled)].select_dtypes(exclude="number")
+        return max((column.astype("str").nunique() for _, column in text.items()), default=0)
 
     def with_class_codes(self) -> "Canaries":
         return replace(self, y=pd.Series(self.values, name=self.y.name))
 
-    def draw(self, levels: int, rng: np.random.Generator) -> Draw:
+    def with_dtype(self, dtype: str) -> "Canaries":
+        return replace(self, template=self.template.astype(dtype))
+
+    def draw(self, levels: int | None, rng: np.random.Generator) -> Draw:
         """Fresh noise. One level makes every column constant."""
         order = np.arange(self.rows) if self.keep_order else rng.permutation(self.rows)
-        y = _take(self.y, order)
-        columns, codes = [], []
+        unrelated = rng.permutation(self.rows)
+        columns = []
         for position, (_, column) in enumerate(self.template.items()):
             if position in self.label_copies:
                 columns.append(_take(column, order))
-            elif position in self.leveled:
-                codes.append(rng.integers(0, levels, self.rows))
-                columns.append(_as_levels(codes[-1], levels, column.dtype))
-            elif levels == 1:
-                columns.append(_take(column, np.full(self.rows, column.notna().argmax())))
+            elif levels and position in self.leveled:
+                columns.append(_noise(column, levels, rng))
             else:
-                columns.append(_take(column, rng.permutation(self.rows)))
+                columns.append(_take(column, np.full(self.rows, column.notna().argmax()) if levels == 1 else unrelated))
         X = pd.DataFrame(dict(enumerate(columns))).set_axis(self.template.columns, axis=1)
-        return Draw(X, y, self.values[order], tuple(codes), int(rng.integers(2**31)))
+        return Draw(X, _take(self.y, order), self.values[order], int(rng.integers(2**31)))
 
 
 def make_canaries(X: Any, y: Any, task: Task | None, rng: np.random.Generator) -> Canaries:
@@ -89,16 +96,19 @@ def make_canaries(X: Any, y: Any, task: Task | None, rng: np.random.Generator) -
         if template is None:
             raise InputError(f"y names the column {y!r}, so X is needed too")
         y = template.pop(find_column(y, template.columns, "target"))
+        X = template
     keep_order = y is not None
     if y is None:
         y = _made_up_labels(ROWS if template is None else len(template), task, rng)
     labels = _as_series(y)
     if template is None:
-        template = pd.DataFrame({COLUMN: pd.Series("", range(len(labels)), dtype="str")})
+        template = pd.DataFrame({COLUMN: pd.Series("0", range(len(labels)), dtype="str")})
     if len(template) != len(labels):
         raise InputError(f"X has {len(template):,} rows and y has {len(labels):,}")
     if len(labels) < MIN_ROWS:
         raise InputError(f"{len(labels)} rows are too few to check with: give at least {MIN_ROWS}, or no data at all")
+    if isinstance(X, pd.DataFrame | pd.Series) and isinstance(y, pd.Series) and keep_order:
+        beside(split_columns(X.index.to_series()), y, "y")  # Refuses the same index in another order.
     target = read_target(labels, task)
     _require_variety(target.task, target.values)
     columns = list(enumerate(column for _, column in template.items()))
@@ -106,7 +116,7 @@ def make_canaries(X: Any, y: Any, task: Task | None, rng: np.random.Generator) -
     if len(copies) == len(columns):
         raise InputError("the table has no column besides the target")
     leveled = tuple(at for at, column in columns if at not in copies and _holds_levels(column))
-    return Canaries(template, labels, target.values, target.task, keep_order, leveled, copies)
+    return Canaries(template, labels, target.values, target.task, keep_order, X is None, leveled, copies)
 
 
 def container_of(X: Any) -> Container:
@@ -156,6 +166,13 @@ def _holds_levels(column: pd.Series) -> bool:
 
 def _take(column: pd.Series, order: NDArray[np.intp]) -> pd.Series:
     return pd.Series(column.array.take(order), name=column.name, dtype=column.dtype)
+
+
+def _noise(column: pd.Series, levels: int, rng: np.random.Generator) -> pd.Series:
+    noise = _as_levels(rng.integers(0, levels, len(column)), levels, column.dtype)
+    if levels == 1 or not column.hasnans:
+        return noise
+    return noise.mask(rng.random(len(column)) < min(column.isna().mean(), MOST_BLANKS))
 
 
 def _as_levels(codes: NDArray[np.intp], levels: int, dtype: Any) -> pd.Series:

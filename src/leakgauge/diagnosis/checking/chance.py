@@ -1,7 +1,7 @@
 """The best score that knowing nothing can earn, in each metric that an evaluation may return."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,6 +24,11 @@ ALIASES = {
 EXACT = 0.01
 """How near to a metric's chance score, in its unit, the score of a constant column must be to name that metric."""
 ROUGH = 0.1
+LOWEST_R2 = -1
+RECOGNISED = ("accuracy", "balanced_accuracy", "log_loss", "mae", "mse", "rmse")
+"""In the others a blank column scores the same as in some other metric, or not at chance."""
+BLUNT = ("accuracy", "error", "f1")
+"""Always giving one answer scores so well in these that a modest leak does not beat it."""
 ASK = "say which with metric= (--metric), or give the score of a useless model with chance= (--chance)"
 
 
@@ -32,16 +37,19 @@ class Metric:
     name: str
     label: str
     chance: float
-    direction: int = 1
-    """1 if higher is better, -1 if lower is."""
+    is_loss: bool = False
+    """Lower is better. scikit-learn's scorers negate a loss, so its sign is ignored."""
     unit: float = 1.0
     """What the smallest leak worth reporting is a share of."""
+    slack: float = 0.0
+    """How much worse than `chance` a useless model may score."""
 
     def gap(self, score: float) -> float:
-        return self.direction * (score - self.chance)
+        return abs(self.chance) - abs(score) if self.is_loss else score - self.chance
 
-    def negated(self) -> "Metric":
-        return Metric(f"neg_{self.name}", f"negated {self.label}", -self.chance, -self.direction, self.unit)
+    def distance(self, score: float) -> float:
+        """From the scores that knowing nothing earns, in units."""
+        return max(self.gap(score), -self.gap(score) - self.slack, 0) / self.unit
 
 
 AUC = Metric("auc", "AUC", 0.5)
@@ -50,10 +58,8 @@ R2 = Metric("r2", "R²", 0.0)
 
 def named_metric(name: str, task: Task, values: NDArray[Any]) -> Metric:
     known = {metric.name: metric for metric in _metrics(task, values)}
-    plain = name.strip().lower().replace("-", "_")
-    prefix = "neg_" if plain.startswith("neg_") else ""
-    plain = plain.removeprefix(prefix)
-    metric = known.get(prefix + ALIASES.get(plain, plain))
+    plain = name.strip().lower().replace("-", "_").removeprefix("neg_")
+    metric = known.get(ALIASES.get(plain, plain))
     if metric is None:
         raise InputError(
             f"{name!r} is not a metric for {task} labels; choose from {', '.join(known)}, or give chance= (--chance)"
@@ -61,62 +67,84 @@ def named_metric(name: str, task: Task, values: NDArray[Any]) -> Metric:
     return metric
 
 
-def recognise_metric(blank_scores: Iterable[float], task: Task, values: NDArray[Any]) -> Metric:
-    """AUC, or R² for numbers, unless the score of columns that hold nothing is that of another metric.
+def recognise_metric(score: Callable[[int], float | None], task: Task, values: NDArray[Any]) -> Metric:
+    """AUC, or R² for numbers, unless the score of a column that holds nothing is that of another metric.
 
-    Taking accuracy for AUC would call every evaluation on imbalanced labels a leak.
+    `score` runs the subject on a canary of so many levels, and gives None if it fails. Taking accuracy for AUC would
+    call every evaluation on imbalanced labels a leak.
     """
-    default = R2 if task == "regression" else AUC
-    candidates, seen = _metrics(task, values), []
-    for score in blank_scores:
-        seen.append(score)
-        nearest = min(candidates, key=lambda metric: round(abs(metric.gap(score)) / metric.unit, 9))
-        if abs(nearest.gap(score)) / nearest.unit > (ROUGH if task == "regression" else EXACT):
+    default, candidates = R2 if task == "regression" else AUC, _metrics(task, values)
+    tolerance = ROUGH if task == "regression" else EXACT
+    seen = []
+    # A constant column has least to leak, but leave-one-out leaks on it. That leaks least with a level for each row.
+    for levels in (1, 10 * len(values), 2):
+        if (first := score(levels)) is None:
             continue
-        if task != "regression" and nearest.name in ("average_precision", "error", "mcc", "r2") and score >= 0:
+        seen.append(first)
+        nearest = min(candidates, key=lambda metric: round(metric.distance(first), 9))
+        if nearest.distance(first) > tolerance:
             continue
-        return R2 if nearest.name == "mcc" else _at_least(nearest, score)
+        if nearest is default:
+            return default
+        if nearest.name not in RECOGNISED:
+            break
+        # An AUC on noise can land on another metric's chance score once.
+        again = (score(levels) for _ in range(2))
+        if all(other is not None and nearest.distance(other) <= tolerance for other in again):
+            return nearest
     if not seen or _may_be(default, seen):
         return default
-    raise InputError(f"the subject scores {seen[0]:.4g} on a constant column, which is not an {default.label}: {ASK}")
+    raise InputError(f"the subject scores {seen[0]:.4g} on a blank column, which is not an {default.label}: {ASK}")
 
 
-def _at_least(metric: Metric, blank_score: float) -> Metric:
-    """A mean of fold errors lies a little under the error of all rows, most of all with heavy tails."""
-    return replace(metric, chance=blank_score) if metric.unit != 1 and metric.gap(blank_score) > 0 else metric
+def tightened(metric: Metric, score: Callable[[int], float | None]) -> Metric:
+    """Where a useless model's error depends on the folds and the model, take the subject's own on a blank column."""
+    if metric.slack < EXACT * metric.unit:
+        return metric
+    least = min((abs(blank) for blank in map(score, (1, 1, 2, 2)) if blank is not None), default=0)
+    return replace(metric, chance=float(np.clip(least, metric.chance, metric.chance + metric.slack)), slack=0)
 
 
 def _may_be(default: Metric, scores: list[float]) -> bool:
     """Near chance on some blank column, or nearly perfect on all, as when the target is among the features."""
-    if default is R2 and max(scores) <= 0:
-        return True
-    near = any(abs(default.gap(score)) < ROUGH / 2 for score in scores)
+    # A model fitted to noise has an R² under 0.
+    least = LOWEST_R2 if default is R2 else -ROUGH / 2
+    near = any(least < default.gap(score) < ROUGH / 2 for score in scores)
     return max(scores) <= 1 and (near or min(scores) > 1 - ROUGH)
 
 
 def _metrics(task: Task, values: NDArray[Any]) -> list[Metric]:
     """In order of preference, for the labels on which two have the same chance score."""
-    variance, deviation = float(values.var()), float(np.abs(values - np.median(values)).mean())
-    errors = [("mse", "MSE", variance), ("rmse", "RMSE", math.sqrt(variance))]
     if task == "regression":
-        scores = [R2]
-        errors.append(("mae", "MAE", deviation))
-    else:
-        shares = np.bincount(values) / len(values)
-        shares = shares[shares > 0]
-        scores = [
-            AUC,
-            Metric("accuracy", "accuracy", float(shares.max())),
-            Metric("balanced_accuracy", "balanced accuracy", 1 / len(shares)),
-            Metric("mcc", "Matthews correlation", 0.0),
+        deviations = np.abs(values - values.mean())
+        return [
             R2,
-            Metric("error", "error rate", 1 - float(shares.max()), -1),
-            *(_binary_metrics(float(shares[1]), len(values)) if task == "binary" else ()),
-            Metric("f1_macro", "macro F1", 1 / len(shares)),
+            _loss("mae", "MAE", np.abs(values - np.median(values)), deviations.mean()),
+            _loss("rmse", "RMSE", deviations**2, values.std(), power=0.5),
+            _loss("mse", "MSE", deviations**2, values.var()),
         ]
-        errors.append(("log_loss", "log loss", float(-(shares * np.log(shares)).sum())))
-    losses = [Metric(name, label, chance, -1, chance) for name, label, chance in errors]
-    return [*scores, *losses, *(loss.negated() for loss in losses)]
+    shares = np.bincount(values) / len(values)
+    shares = shares[shares > 0]
+    losses = [("mse", "MSE", values.var()), ("log_loss", "log loss", -(shares * np.log(shares)).sum())]
+    return [
+        AUC,
+        Metric("accuracy", "accuracy", float(shares.max())),
+        Metric("balanced_accuracy", "balanced accuracy", 1 / len(shares)),
+        Metric("mcc", "Matthews correlation", 0.0),
+        R2,
+        Metric("error", "error rate", 1 - float(shares.max()), is_loss=True),
+        *(_binary_metrics(float(shares[1]), len(values)) if task == "binary" else ()),
+        Metric("f1_macro", "macro F1", 1 / len(shares)),
+        *(Metric(name, label, float(loss), is_loss=True, unit=float(loss)) for name, label, loss in losses),
+    ]
+
+
+def _loss(name: str, label: str, errors: NDArray[Any], of_mean: float, power: float = 1) -> Metric:
+    """Most folds miss the largest errors of a heavy tail, so chance is the error of a typical tenth of the rows."""
+    rng = np.random.default_rng(0)
+    tenths = [rng.choice(errors, len(errors) // 10).mean() for _ in range(100)]
+    chance = float(min(errors.mean(), np.median(tenths)) ** power)
+    return Metric(name, label, chance, is_loss=True, unit=float(of_mean), slack=float(of_mean - chance))
 
 
 def _binary_metrics(prevalence: float, rows: int) -> list[Metric]:

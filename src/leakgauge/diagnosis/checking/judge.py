@@ -7,25 +7,29 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 from leakgauge.data.task import Task
 from leakgauge.diagnosis.checking import mechanism as mechanisms
 from leakgauge.diagnosis.checking.canaries import container_of, make_canaries
-from leakgauge.diagnosis.checking.chance import Metric, named_metric, recognise_metric
+from leakgauge.diagnosis.checking.chance import BLUNT, Metric, named_metric, recognise_metric, tightened
 from leakgauge.diagnosis.checking.mechanism import Mechanism
 from leakgauge.diagnosis.checking.probe import scored_classes
-from leakgauge.diagnosis.checking.result import CanaryGap, Finding
-from leakgauge.diagnosis.checking.rule import CONFIDENCE, Rule, rule_for
+from leakgauge.diagnosis.checking.result import CanaryGap, Finding, canary_name
+from leakgauge.diagnosis.checking.rule import CONFIDENCE, MANY_ROWS, Rule, rule_for
 from leakgauge.diagnosis.checking.subjects import Form, SubjectError, as_subject
 from leakgauge.diagnosis.checking.trial import Rig, Trial, build_rig
 from leakgauge.errors import InputError
 from leakgauge.evaluation.statistics import Interval, t_interval
 
 MAX_DENSE_CELLS = 50_000_000
+TRACES = 5
+"""Draws on which the route of the label is traced."""
 
 
 @dataclass
@@ -34,9 +38,9 @@ class _Run:
     rule: Rule
     notes: list[str]
     progress: Callable[[], object]
-    failures: dict[int, SubjectError] = field(default_factory=dict)
+    failures: dict[int | None, SubjectError] = field(default_factory=dict)
 
-    def repeat(self, rig: Rig, levels: int, count: int) -> list[Trial]:
+    def repeat(self, rig: Rig, levels: int | None, count: int) -> list[Trial]:
         """Some code fails on the odd draw, as when a level is missing from a fold. It gets as many tries again."""
         trials: list[Trial] = []
         for attempt in range(2 * count):
@@ -72,14 +76,21 @@ def run_check(
 
     canaries = make_canaries(X, y, task, rng)
     stated = _stated_metric(metric, chance, canaries.task, canaries.values)
-    rig, notes = build_rig(replace(plain, function=counted), canaries, Form(container_of(X), container_of(y)), rng)
-    if rig.kind == "evaluation":
-        rig = replace(rig, metric=stated or recognise_metric(rig.blank_scores(rng), canaries.task, canaries.values))
-        if not stated and rig.metric.name not in ("auc", "r2"):
-            notes.append(f"Its score on a constant column is that of {rig.metric.label}, so it was read as that.")
-    rule = rule_for(rig.kind, scored_classes(canaries.task, canaries.values), rig.metric.unit)
-    run = _Run(rng, rule, [plain.note, *notes] if plain.note else notes, progress or (lambda: None))
-    return replace(_judge(rig, run), calls=calls)
+    # On few rows, the threads of BLAS and OpenMP spend longer waiting for each other than working.
+    with threadpool_limits(1 if canaries.rows < MANY_ROWS else None):
+        rig = build_rig(replace(plain, function=counted), canaries, Form(container_of(X), container_of(y)), rng)
+        notes = [plain.note, *rig.notes] if plain.note else [*rig.notes]
+        if rig.kind == "evaluation":
+            score = partial(rig.shuffled().score, rng=rng)
+            scored_in = stated or recognise_metric(score, canaries.task, canaries.values)
+            rig = replace(rig, metric=tightened(scored_in, score))
+            if not stated and scored_in.name not in ("auc", "r2"):
+                notes.append(f"Its score on a blank column is that of {scored_in.label}, so it was read as that.")
+            if scored_in.name in BLUNT:
+                notes.append(f"Only large leaks show in {scored_in.label}: return the AUC for a sharper check.")
+        rule = rule_for(rig.kind, scored_classes(canaries.task, canaries.values), rig.metric.unit)
+        finding = _judge(rig, _Run(rng, rule, notes, progress or (lambda: None)))
+    return replace(finding, calls=calls)
 
 
 def _stated_metric(name: str | None, chance: float | None, task: Task, values: Any) -> Metric | None:
@@ -88,7 +99,7 @@ def _stated_metric(name: str | None, chance: float | None, task: Task, values: A
         return metric
     if not math.isfinite(chance):
         raise InputError(f"chance must be a finite number, not {chance}")
-    return replace(metric or Metric("score", "score", chance, unit=max(1.0, abs(chance))), chance=chance)
+    return replace(metric or Metric("score", "score", chance, unit=max(1.0, abs(chance))), chance=chance, slack=0)
 
 
 def _judge(rig: Rig, run: _Run) -> Finding:
@@ -97,8 +108,8 @@ def _judge(rig: Rig, run: _Run) -> Finding:
     trials = _measure(rig, run, levels)
     interval = _interval(trials)
     mechanism = _mechanism(rig, run, levels, trials) if run.rule.shows_leak(_gaps(trials)) else None
-    for failed, error in sorted(run.failures.items()):
-        run.notes.append(f"Draws of {failed:,} levels were left out where it {error}.")
+    for failed, error in run.failures.items():
+        run.notes.append(f"Draws of {canary_name(failed)} were left out where it {error}.")
     return Finding(
         subject=rig.subject.name,
         kind=rig.kind,
@@ -113,12 +124,12 @@ def _judge(rig: Rig, run: _Run) -> Finding:
         chance=rig.metric.chance,
         task=rig.canaries.task,
         rows=rig.canaries.rows,
-        levels=levels if rig.canaries.leveled else None,
+        levels=levels,
         repeats=len(trials),
         feature=Counter(trial.feature for trial in trials).most_common(1)[0][0] if mechanism else None,
         cause=mechanisms.explain(mechanism) if mechanism else None,
         advice=mechanisms.remedy(mechanism, rig.kind) if mechanism else None,
-        canaries=tuple(screened) if rig.canaries.leveled else (),
+        canaries=tuple(screened),
         notes=tuple(run.notes),
         calls=0,
     )
@@ -126,22 +137,27 @@ def _judge(rig: Rig, run: _Run) -> Finding:
 
 def _screen(rig: Rig, run: _Run) -> list[CanaryGap]:
     screened: list[CanaryGap] = []
-    widths: list[int] = []
-    for levels in rig.canaries.cardinalities()[: None if rig.canaries.leveled else 1]:
-        if len(widths) > 1 and widths[-1] > widths[-2]:
-            growth = (widths[-1] - widths[-2]) / (screened[-1].levels - screened[-2].levels)
-            if growth * levels * rig.canaries.rows > MAX_DENSE_CELLS:
-                run.notes.append(f"It returns a dense column a level, so {levels:,} levels or more were not tried.")
-                break
-        if trials := run.repeat(rig, levels, run.rule.screening):
+    widths: dict[int, int] = {}
+    for levels in rig.canaries.cardinalities():
+        if _dense_cells(widths, levels or rig.canaries.most_levels(), rig.canaries.rows) > MAX_DENSE_CELLS:
+            run.notes.append(f"It returns a dense column a level, so a canary of {canary_name(levels)} was not tried.")
+        elif trials := run.repeat(rig, levels, run.rule.screening):
             screened.append(CanaryGap(levels, _interval(trials).mean, len(trials)))
-            widths.append(trials[0].dense_width)
+            widths |= {levels: trials[0].dense_width} if levels else {}
     if not screened:
-        raise _failure(rig, run, min(run.failures))
+        raise _failure(rig, run, next(iter(run.failures)))
     return screened
 
 
-def _measure(rig: Rig, run: _Run, levels: int) -> list[Trial]:
+def _dense_cells(widths: dict[int, int], levels: int, rows: int) -> float:
+    """The size of the output on so many levels, if its width grows on as it did over the last two canaries."""
+    if len(widths) < 2:
+        return 0
+    (fewer, narrower), (more, wider) = list(widths.items())[-2:]
+    return (wider - narrower) / (more - fewer) * levels * rows
+
+
+def _measure(rig: Rig, run: _Run, levels: int | None) -> list[Trial]:
     """Repeat until the interval shows a leak, or shows that none worth reporting is left."""
     trials: list[Trial] = []
     for look in run.rule.looks:
@@ -153,11 +169,11 @@ def _measure(rig: Rig, run: _Run, levels: int) -> list[Trial]:
     return trials
 
 
-def _mechanism(rig: Rig, run: _Run, levels: int, trials: list[Trial]) -> Mechanism | None:
+def _mechanism(rig: Rig, run: _Run, levels: int | None, trials: list[Trial]) -> Mechanism | None:
     """None if the gap proves to be the luck of the one order that the user's labels came in."""
     if rig.canaries.keep_order:
-        shuffled_rig = replace(rig, canaries=rig.canaries.shuffled())
-        shuffled, gap = _measure(shuffled_rig, run, levels), _interval(trials).mean
+        rig = rig.shuffled()
+        shuffled, gap = _measure(rig, run, levels), _interval(trials).mean
         rest = _interval(shuffled)
         # Every repeat kept the same labels, so their order is one draw: it is set against single shuffled draws.
         spread = float(np.std(_gaps(shuffled), ddof=1)) * math.sqrt(1 + 1 / len(shuffled))
@@ -168,11 +184,10 @@ def _mechanism(rig: Rig, run: _Run, levels: int, trials: list[Trial]) -> Mechani
         if not persists:
             run.notes.append("The gap is no more than one order of these labels gives by luck: shuffled, it is gone.")
             return None
-        trials = shuffled
     if rig.kind == "evaluation":
         return mechanisms.VALIDATION_LABELS
-    is_own = np.median([trial.own_label_weight for trial in trials]) > 0.5
-    return mechanisms.OWN_LABEL if is_own else mechanisms.COMPLEMENT
+    weights = [trial.own_label_weight for trial in run.repeat(replace(rig, traces_label=True), levels, TRACES)]
+    return mechanisms.COMPLEMENT if weights and np.median(weights) < 0.5 else mechanisms.OWN_LABEL
 
 
 def _gaps(trials: list[Trial]) -> list[float]:
@@ -183,7 +198,7 @@ def _interval(trials: list[Trial]) -> Interval:
     return t_interval(_gaps(trials), CONFIDENCE)
 
 
-def _failure(rig: Rig, run: _Run, levels: int) -> InputError:
-    error = InputError(f"on a canary of {levels:,} levels, {rig.subject.name} {run.failures[levels]}")
+def _failure(rig: Rig, run: _Run, levels: int | None) -> InputError:
+    error = InputError(f"on a canary of {canary_name(levels)}, {rig.subject.name} {run.failures[levels]}")
     error.__cause__ = run.failures[levels].__cause__
     return error

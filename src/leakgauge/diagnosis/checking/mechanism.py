@@ -1,5 +1,6 @@
 """By which route a label reaches the features, and what closes that route."""
 
+from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
@@ -14,13 +15,18 @@ COMPLEMENT: Mechanism = "complement of the own label"
 ROW_ORDER: Mechanism = "row order"
 VALIDATION_LABELS: Mechanism = "validation labels"
 
+EXPLAINED = 0.4
+"""The share of a feature's variance that levels must explain to count as what it encodes."""
+MOST_PAIRED = 30
+"""A feature may encode a pair of columns. Pairs are looked for among this many."""
+
 _CAUSES: dict[Mechanism, str] = {
     OWN_LABEL: "Each row's own label goes into its feature.",
     COMPLEMENT: (
         "A row's label is left out of its level's total, so within a level the feature moves against the label, "
         "and a model reads the label in reverse."
     ),
-    ROW_ORDER: "The labels follow the order of the rows, and so does the result. With the rows shuffled the leak is gone.",
+    ROW_ORDER: "The labels follow the order of the rows, and so does the result. Shuffled, the leak is gone.",
     VALIDATION_LABELS: "The labels of the validation rows reach the model that is scored on them.",
 }
 _ENCODER = "leakgauge.encoders.TargetEncoder"
@@ -53,7 +59,7 @@ def remedy(mechanism: Mechanism, kind: Kind) -> str:
     return _ORDER_REMEDY if mechanism == ROW_ORDER else _REMEDIES[kind]
 
 
-def own_label_weight(feature: NDArray[Any], label: NDArray[Any], columns: list[NDArray[np.intp]]) -> float:
+def own_label_weight(feature: NDArray[Any], label: NDArray[Any], X: pd.DataFrame) -> float:
     """The feature's covariance with the label, as a share of the part that lies between levels.
 
     It is 1 for a level mean. Leaving rows out cancels the part between levels with an equal and opposite part within
@@ -61,17 +67,23 @@ def own_label_weight(feature: NDArray[Any], label: NDArray[Any], columns: list[N
     """
     ranks = pd.Series(feature).rank().to_numpy()
     known = ~np.isnan(ranks)
-    if not (columns and known.any()):
+    if not known.any():
         return 1.0
     ranks, label = ranks[known] - ranks[known].mean(), label[known] - label[known].mean()
+    columns = [pd.factorize(column[known], use_na_sentinel=False)[0] for _, column in X.items()]
 
     def between(codes: NDArray[np.intp], other: NDArray[Any]) -> float:
-        sizes = np.maximum(np.bincount(codes[known]), 1)
-        return float((np.bincount(codes[known], ranks) * np.bincount(codes[known], other) / sizes).sum())
+        return float((np.bincount(codes, ranks) * np.bincount(codes, other) / np.maximum(np.bincount(codes), 1)).sum())
 
-    source = max(columns, key=lambda codes: between(codes, ranks))
-    part = between(source, label)
+    def explained(codes: NDArray[np.intp]) -> float:
+        """Adjusted for the number of levels, or a column of IDs would explain everything."""
+        by_chance = codes.max() / len(codes)
+        return float((between(codes, ranks) / max(ranks @ ranks, 1) - by_chance) / max(1 - by_chance, 0.01))
+
+    pairs = (pd.factorize(a * (b.max() + 1) + b)[0] for a, b in combinations(columns[:MOST_PAIRED], 2))
+    for groupings in (columns, pairs):
+        source = max(groupings, key=explained, default=None)
+        if source is not None and explained(source) >= EXPLAINED and between(source, label):
+            return float(ranks @ label / between(source, label))
     # A feature that the levels do not explain carries the label by some more direct route.
-    if not part or between(source, ranks) < 0.5 * (ranks @ ranks):
-        return 1.0
-    return float(ranks @ label / part)
+    return 1.0

@@ -10,7 +10,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from leakgauge.diagnosis.checking.canaries import Draw
-from leakgauge.diagnosis.checking.subjects import SubjectError
+from leakgauge.diagnosis.checking.subjects import SubjectError, UnsuitedError
+
+MOST_SCORES = 200
+"""More numbers than this are features of some of the rows, not the scores of folds."""
+REORDERED = "returned the rows in another order and without their index, so they no longer match y"
 
 
 @dataclass(frozen=True)
@@ -26,19 +30,26 @@ def holds_features(output: Any, rows: int) -> bool:
     return _row_data(output, rows) is not None
 
 
+def is_untouched(output: Any, draw: Draw) -> bool:
+    data = _row_data(output, len(draw.y))
+    if sparse.issparse(data) or (frame := pd.DataFrame(data)).shape != draw.X.shape:
+        return False
+    return bool(frame.set_axis(draw.X.columns, axis=1).astype(object).equals(draw.X.astype(object)))
+
+
 def read_score(output: Any, draw: Draw) -> float:
     """A number, the mean of fold scores, or the validation score in the result of `cross_validate`."""
-    rows = len(draw.y)
+    rows, score = len(draw.y), output
     if _is_by_level(output, draw.X):
         raise SubjectError("returned a value for each level; map them back to the rows, as the model would get them")
     if isinstance(output, Mapping | pd.DataFrame):
-        output = _named_score(output)
+        score = _named_score(output)
     elif isinstance(output, tuple) and output:
         # (mean, deviation) and (model, score) are common; more items than that are fold scores.
         numbers = [item for item in output if _as_numbers(item) is not None]
-        output = numbers[0] if numbers and (len(output) == 2 or len(numbers) < len(output)) else output
-    scores = _as_numbers(output)
-    if scores is None or scores.ndim > 1 or not 0 < scores.size < rows / 2:
+        score = numbers[0] if numbers and (len(output) == 2 or len(numbers) < len(output)) else output
+    scores = _as_numbers(score)
+    if scores is None or scores.ndim > 1 or not 0 < scores.size <= min(MOST_SCORES, rows / 2):
         shape = getattr(output, "shape", None)
         what = "None" if output is None else f"a {type(output).__name__}" + (f" of shape {shape}" if shape else "")
         raise SubjectError(f"returned {what}, which is neither a score nor features for the {rows:,} rows it was given")
@@ -48,26 +59,55 @@ def read_score(output: Any, draw: Draw) -> float:
 
 
 def read_features(output: Any, draw: Draw, least_varied: int) -> Output:
-    """Keep the columns in which at least `least_varied` rows are not 0, which leaves out most one-hot columns."""
+    """Columns with fewer than `least_varied` rows that are not 0, as one-hot columns are, are read as their sum.
+
+    Each says little alone. Their sum shows the label if they were picked or weighted by it.
+    """
     data = _row_data(output, len(draw.y))
     if data is None:
         raise SubjectError(f"did not return features for the {len(draw.y):,} rows it was given")
+    names: list[str | None]
     if sparse.issparse(data):
-        matrix = sparse.csr_matrix(data)
-        used, counts = np.unique(matrix.indices, return_counts=True)
-        kept = used[counts >= least_varied]
-        return Output(matrix[:, kept].toarray().astype(float), (None,) * len(kept), 0)
-    frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
-    frame = _in_given_order(frame, draw.X)
-    is_number = np.array([dtype.kind in "biuf" for dtype in frame.dtypes], dtype=bool)
-    numbers = frame.iloc[:, is_number]
-    varied = np.count_nonzero(numbers.to_numpy(na_value=np.nan) if _is_masked(numbers) else numbers, axis=0)
-    numbers, others = numbers.iloc[:, varied >= least_varied], frame.iloc[:, ~is_number]
-    columns = [numbers.to_numpy(dtype=float, na_value=np.nan), *(_as_codes(column) for _, column in others.items())]
-    names = tuple(
-        name if isinstance(name, str) and frame.shape[1] > 1 else None for name in [*numbers.columns, *others.columns]
-    )
-    return Output(np.column_stack(columns), names, frame.shape[1])
+        matrix, names, width = sparse.csc_array(data, dtype=float), [None] * data.shape[1], 0
+        _require_same_labels(output, pd.RangeIndex(len(draw.y)), draw)
+    else:
+        frame = pd.DataFrame(data)
+        _require_same_labels(output, frame.index, draw)
+        (matrix, names), width = _as_matrix(_in_given_order(frame, draw.X)), frame.shape[1]
+    if not names:
+        raise UnsuitedError("returned no columns")
+    is_varied = (matrix != 0).sum(axis=0) >= least_varied
+    kept = np.flatnonzero(is_varied)
+    columns, names = [matrix[:, kept].astype(float)], [names[position] for position in kept]
+    if sparse.issparse(matrix):
+        columns[0] = columns[0].toarray()
+    if not is_varied.all():
+        columns, names = [*columns, matrix[:, ~is_varied].sum(axis=1)], [*names, None]
+    return Output(np.column_stack(columns), tuple(names), width)
+
+
+def _as_matrix(frame: pd.DataFrame) -> tuple[NDArray[Any], list[str | None]]:
+    is_plain = np.array([isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in frame.dtypes], dtype=bool)
+    plain, others = frame.iloc[:, is_plain], frame.iloc[:, ~is_plain]
+    matrix = plain.to_numpy(dtype=np.result_type(bool, *set(plain.dtypes)))
+    if not is_plain.all():
+        matrix = np.column_stack([matrix, *(_as_codes(column) for _, column in others.items())])
+    names = [*plain.columns, *others.columns]
+    return matrix, [name if isinstance(name, str) and len(names) > 1 else None for name in names]
+
+
+def _require_same_labels(output: Any, index: pd.Index, draw: Draw) -> None:
+    """Of a subject that returns (features, labels), and whose features have no index to sort them back by."""
+    if isinstance(output, tuple) and len(output) == 2 and getattr(output[1], "shape", None) == draw.y.shape:
+        returned, given = pd.Series(np.asarray(output[1])), pd.Series(np.asarray(draw.y))
+        if index.equals(draw.X.index) and _is_reordered(given.array, returned.array):
+            raise SubjectError(REORDERED)
+
+
+def _is_reordered(given: Any, returned: Any) -> bool:
+    if given.dtype != returned.dtype or given.equals(returned):
+        return False
+    return bool(given.take(given.argsort()).equals(returned.take(returned.argsort())))
 
 
 def _is_by_level(output: Any, X: pd.DataFrame) -> bool:
@@ -77,10 +117,6 @@ def _is_by_level(output: Any, X: pd.DataFrame) -> bool:
     return len(keys) > 1 and any(
         keys == set(column.unique()) for _, column in X.select_dtypes(exclude="number").items()
     )
-
-
-def _is_masked(frame: pd.DataFrame) -> bool:
-    return not all(isinstance(dtype, np.dtype) for dtype in set(frame.dtypes))
 
 
 def _row_data(output: Any, rows: int) -> Any:
@@ -108,19 +144,14 @@ def _length(output: Any) -> int | None:
 
 def _in_given_order(frame: pd.DataFrame, X: pd.DataFrame) -> pd.DataFrame:
     """Undo a sort by the index. A sort that lost the index would hide any leak, so it is refused where it shows."""
-    if not frame.index.is_monotonic_increasing and frame.index.sort_values().equals(X.index):
-        frame = frame.sort_index()
-    if not (frame.columns.is_unique and X.columns.is_unique):
-        return frame
-    for name in X.columns.intersection(frame.columns):
-        given, returned = X[name].array, frame[name].array
-        is_text = given.dtype.kind == returned.dtype.kind == "O" and given.dtype == returned.dtype
-        if (
-            is_text
-            and not given.equals(returned)
-            and given.take(given.argsort()).equals(returned.take(returned.argsort()))
-        ):
-            raise SubjectError("returned the rows in another order and without their index, so they no longer match y")
+    # groupby.apply puts its keys before the rows' own index.
+    index = frame.index.get_level_values(-1)
+    if not index.is_monotonic_increasing and index.sort_values().equals(X.index):
+        frame = frame.take(index.argsort())
+    if frame.columns.is_unique and X.columns.is_unique:
+        for name in X.columns.intersection(frame.columns):
+            if X[name].dtype.kind == "O" and _is_reordered(X[name].array, frame[name].array):
+                raise SubjectError(REORDERED)
     return frame
 
 
@@ -128,6 +159,8 @@ def _as_codes(column: pd.Series) -> NDArray[np.float64]:
     """Text can carry a label too. Codes follow the sorted values: in order of appearance they would tell row order."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return np.asarray(column.cat.codes, dtype=float)
+    if column.dtype.kind in "biuf":
+        return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
     if column.dtype == object and (numbers := _as_numbers(column.where(column.notna(), np.nan))) is not None:
         return numbers
     return np.asarray(pd.factorize(column.astype("str"), sort=True)[0], dtype=float)

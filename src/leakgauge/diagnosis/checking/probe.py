@@ -27,7 +27,7 @@ MAX_CLASSES = 20
 @dataclass(frozen=True)
 class Recovery:
     gap: float
-    column: int | None
+    column: int
     """The column that told most."""
     rows: NDArray[np.intp]
     told: NDArray[np.bool_]
@@ -67,8 +67,6 @@ def scored_classes(task: Task, values: NDArray[Any]) -> NDArray[np.intp]:
 def recover(features: NDArray[np.float64], classes: NDArray[np.intp], seed: int) -> Recovery:
     rows = np.flatnonzero(classes >= 0)
     y, count = classes[rows], int(classes.max()) + 1
-    if not features.shape[1]:
-        return Recovery(0.0, None, rows, y == 1)
     bins = np.column_stack([_bins(column[rows]) for column in features.T])
     development = Rows(pd.DataFrame(index=range(len(y))), y, bins)
     # Noise says nothing about a new row, so the holdout's score is known: a row of each class, all alike, gives it.
@@ -93,7 +91,7 @@ def _fit(training: Training) -> Predictor:
 
     def predict(features: Features) -> NDArray[Any]:
         scores = reading.tables[np.arange(training.classes), features[:, reading.columns].astype(np.intp)]
-        return scores[:, 1] if training.task == "binary" else scores
+        return np.asarray(scores[:, 1] if training.task == "binary" else scores)
 
     return predict
 

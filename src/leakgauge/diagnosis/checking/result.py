@@ -8,7 +8,8 @@ from leakgauge.diagnosis.checking.mechanism import Kind, Mechanism
 
 @dataclass(frozen=True)
 class CanaryGap:
-    levels: int
+    levels: int | None
+    """None for the user's own values, shuffled."""
     gap: float
     repeats: int
 
@@ -31,7 +32,7 @@ class Finding:
     task: Task
     rows: int
     levels: int | None
-    """Of the canary that `gap` was measured on; None if no column could be replaced by levels."""
+    """Of the canary that `gap` was measured on."""
     repeats: int
     feature: str | None
     """The returned column that leaks most, if it has a name."""
@@ -41,3 +42,7 @@ class Finding:
     """The first look at each canary, which picked the one to measure."""
     notes: tuple[str, ...]
     calls: int
+
+
+def canary_name(levels: int | None) -> str:
+    return "shuffled values" if levels is None else f"{levels:,} levels"

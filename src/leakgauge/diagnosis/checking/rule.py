@@ -26,7 +26,7 @@ class Rule:
     allowance: float
     """The subject leaks if the interval lies above this."""
     resolution: float
-    """Repeats stop once a leak this far above the allowance is ruled out."""
+    """Repeats stop once a leak this far above the allowance is ruled out, unless a smaller one looks likely."""
     screening: int
     """Repeats on each canary, to pick the worst."""
     looks: tuple[int, ...]
@@ -36,7 +36,9 @@ class Rule:
         return t_interval(gaps, CONFIDENCE).low > self.allowance
 
     def is_settled(self, gaps: Sequence[float]) -> bool:
-        return self.shows_leak(gaps) or t_interval(gaps, CLEARING_CONFIDENCE).high < self.allowance + self.resolution
+        likely = t_interval(gaps, CLEARING_CONFIDENCE)
+        is_cleared = likely.low <= self.allowance and likely.high < self.allowance + self.resolution
+        return is_cleared or self.shows_leak(gaps)
 
 
 def rule_for(kind: Kind, classes: NDArray[np.intp], unit: float) -> Rule:

@@ -27,6 +27,10 @@ class SubjectError(InputError):
     """The subject failed on one draw."""
 
 
+class UnsuitedError(SubjectError):
+    """It raised or found nothing to encode, and so may accept the same draw in another form."""
+
+
 @dataclass(frozen=True)
 class Form:
     """The types in which a subject is handed X and y."""
@@ -124,7 +128,7 @@ def _contained(seed: int) -> Iterator[None]:
         with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(action="ignore"):
             yield
     except (Exception, SystemExit) as error:
-        raise SubjectError(f"raised {_describe(error)}") from error
+        raise UnsuitedError(f"raised {_describe(error)}") from error
     finally:
         np.random.set_state(numpy_state)
         random.setstate(python_state)
@@ -140,4 +144,4 @@ def _describe(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(libraries) and not frame.filename.endswith("pyx")]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:MESSAGE_CHARACTERS]) + place
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:MESSAGE_CHARACTERS].rstrip(".")) + place

@@ -12,21 +12,24 @@ from leakgauge.data.names import listed
 from leakgauge.diagnosis.checking.canaries import COLUMN, FEW_LEVELS, Canaries, Container, Draw
 from leakgauge.diagnosis.checking.chance import AUC, Metric
 from leakgauge.diagnosis.checking.mechanism import Kind, own_label_weight
-from leakgauge.diagnosis.checking.outputs import holds_features, read_features, read_score
+from leakgauge.diagnosis.checking.outputs import holds_features, is_untouched, read_features, read_score
 from leakgauge.diagnosis.checking.probe import recover, scored_classes
-from leakgauge.diagnosis.checking.subjects import Form, Subject, SubjectError
+from leakgauge.diagnosis.checking.subjects import Form, Subject, SubjectError, UnsuitedError
 from leakgauge.errors import InputError
 
 LEAST_VARIED_SHARE = 0.02
 """A column that is 0 in all but this share of rows can add no more than half of it to an AUC."""
+DTYPES = ("str", "object", "category", "int64")
+"""Code often picks its columns by type, so a made-up canary takes the first type that the subject encodes."""
+PASS_DATA = "if it needs your columns or labels, pass X and y (--data and --target)"
 
 
 @dataclass(frozen=True)
 class Trial:
     gap: float
-    own_label_weight: float = 1.0
     feature: str | None = None
     dense_width: int = 0
+    own_label_weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -38,62 +41,80 @@ class Rig:
     form: Form
     kind: Kind
     metric: Metric = AUC
+    is_idle: bool = False
+    """The subject gave the canaries back as they were."""
+    traces_label: bool = False
+    """Also work out each trial's `own_label_weight`."""
+    notes: tuple[str, ...] = ()
+    """What had to be changed for the subject to run."""
 
-    def run(self, levels: int, rng: np.random.Generator) -> Trial:
+    def shuffled(self) -> "Rig":
+        return replace(self, canaries=replace(self.canaries, keep_order=False))
+
+    def run(self, levels: int | None, rng: np.random.Generator) -> Trial:
         draw = self.canaries.draw(levels, rng)
         output = self.subject.call(draw, self.form)
         if self.kind == "evaluation":
             return Trial(self.metric.gap(read_score(output, draw)))
         return self._recovered(output, draw)
 
-    def blank_scores(self, rng: np.random.Generator) -> Iterator[float]:
-        """Scores on columns with the least to leak: constant, then a level for nearly every row, then two levels."""
-        for levels in (1, 10 * self.canaries.rows, 2):
-            draw = self.canaries.draw(levels, rng)
-            with suppress(SubjectError):
-                yield read_score(self.subject.call(draw, self.form), draw)
+    def score(self, levels: int, rng: np.random.Generator) -> float | None:
+        draw = self.canaries.draw(levels, rng)
+        with suppress(SubjectError):
+            return read_score(self.subject.call(draw, self.form), draw)
+        return None
 
     def _recovered(self, output: Any, draw: Draw) -> Trial:
         classes = scored_classes(self.canaries.task, draw.values)
         rarest = np.bincount(classes[classes >= 0]).min()
         read = read_features(output, draw, max(1, min(int(LEAST_VARIED_SHARE * len(classes)), rarest // 2)))
         found = recover(read.features, classes, draw.seed)
-        if found.column is None:
-            return Trial(found.gap, dense_width=read.dense_width)
-        feature, codes = read.features[found.rows, found.column], [codes[found.rows] for codes in draw.codes]
-        return Trial(
-            found.gap, own_label_weight(feature, found.told, codes), read.names[found.column], read.dense_width
-        )
+        trial = Trial(found.gap, read.names[found.column], read.dense_width)
+        if not self.traces_label:
+            return trial
+        weight = own_label_weight(read.features[found.rows, found.column], found.told, draw.X.take(found.rows))
+        return replace(trial, own_label_weight=weight)
 
 
-def build_rig(subject: Subject, canaries: Canaries, given: Form, rng: np.random.Generator) -> tuple[Rig, list[str]]:
-    """Find a way to feed the subject that it accepts. Also returns notes on what had to be changed."""
-    labellings = [canaries] if canaries.y.dtype.kind in "biuf" else [canaries, canaries.with_class_codes()]
+def build_rig(subject: Subject, canaries: Canaries, given: Form, rng: np.random.Generator) -> Rig:
+    """Find a way to feed the subject that it accepts."""
+    failures: list[SubjectError] = []
+    idle = None
+    for variant, notes in _variants(canaries):
+        try:
+            rig = _in_any_form(subject, variant, given, rng)
+        except UnsuitedError as error:
+            failures.append(error)
+            continue
+        except SubjectError as error:
+            raise InputError(f"{subject.name} {error}") from None
+        if not rig.is_idle:
+            return replace(rig, notes=(*notes, *rig.notes))
+        idle = idle or rig
+    hint = f". It was given a DataFrame with one text column, {COLUMN!r}; {PASS_DATA}" if canaries.is_made_up else ""
+    if idle:
+        return replace(idle, notes=(f"It returned its input unchanged{hint}.",))
+    raise InputError(f"{subject.name} {failures[0]}{hint}") from failures[0].__cause__
+
+
+def _variants(canaries: Canaries) -> Iterator[tuple[Canaries, tuple[str, ...]]]:
+    for typed in map(canaries.with_dtype, DTYPES) if canaries.is_made_up else [canaries]:
+        yield typed, ()
+        if typed.y.dtype.kind not in "biuf":
+            yield typed.with_class_codes(), ("It failed on the labels as given, so it was given class codes from 0.",)
+
+
+def _in_any_form(subject: Subject, canaries: Canaries, given: Form, rng: np.random.Generator) -> Rig:
     failures = []
-    for labelled in labellings:
-        notes = (
-            [] if labelled is canaries else ["It failed on the labels as given, so it was given class codes from 0."]
-        )
-        for form in _forms(given):
-            try:
-                return _try(subject, labelled, form, rng), notes
-            except SubjectError as error:
-                failures.append(error)
-            if list(canaries.template.columns) != [COLUMN]:
-                with suppress(SubjectError):
-                    rig = _with_fewer_canaries(subject, labelled, form, rng)
-                    kept = canaries.template.columns[sorted(set(canaries.leveled) - set(rig.canaries.leveled))]
-                    return rig, [
-                        *notes,
-                        *[f"It needs the real values of {listed(kept)}, which were shuffled."][: len(kept)],
-                    ]
-    message = f"{subject.name} {failures[0]}"
-    if list(canaries.template.columns) == [COLUMN] and failures[0].__cause__:
-        message += (
-            f". It was given a DataFrame with one text column, {COLUMN!r}; if it needs your columns or labels, "
-            "pass X and y (--data and --target)"
-        )
-    raise InputError(message) from failures[0].__cause__
+    for form in _forms(given):
+        try:
+            return _try(subject, canaries, form, rng)
+        except UnsuitedError as error:
+            failures.append(error)
+        if not canaries.is_made_up:
+            with suppress(SubjectError):
+                return _with_fewer_canaries(subject, canaries, form, rng)
+    raise failures[0]
 
 
 def _forms(given: Form) -> list[Form]:
@@ -103,11 +124,13 @@ def _forms(given: Form) -> list[Form]:
 
 
 def _try(subject: Subject, canaries: Canaries, form: Form, rng: np.random.Generator) -> Rig:
-    draw = canaries.draw(min(FEW_LEVELS), rng)
+    # Enough levels for code that keeps the top ten, and enough rows of each for code that needs all in every fold.
+    draw = canaries.draw(int(np.clip(canaries.rows // 50, min(FEW_LEVELS), 50)), rng)
     output = subject.call(draw, form)
     if subject.is_transformer or holds_features(output, canaries.rows):
         read_features(output, draw, 1)
-        return Rig(subject, canaries, form, "transformer" if subject.is_transformer else "function")
+        kind: Kind = "transformer" if subject.is_transformer else "function"
+        return Rig(subject, canaries, form, kind, is_idle=is_untouched(output, draw))
     read_score(output, draw)
     return Rig(subject, canaries, form, "evaluation")
 
@@ -118,4 +141,6 @@ def _with_fewer_canaries(subject: Subject, canaries: Canaries, form: Form, rng: 
     for position in canaries.leveled:
         with suppress(SubjectError):
             rig = _try(subject, replace(canaries, leveled=(*rig.canaries.leveled, position)), form, rng)
-    return rig
+    kept = canaries.template.columns[sorted(set(canaries.leveled) - set(rig.canaries.leveled))]
+    notes = (f"It needs the real values of {listed(kept)}, which were shuffled.",) if len(kept) else ()
+    return replace(rig, notes=notes)

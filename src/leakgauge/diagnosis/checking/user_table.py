@@ -39,7 +39,7 @@ def _typed(table: pd.DataFrame, name: str, kind: Kind) -> pd.Series:
 def _labels(problem: Problem) -> pd.Series:
     if problem.task == "regression":
         return _narrowed(pd.Series(problem.rows.y, name=problem.target))
-    labels = pd.Series(np.array(problem.classes)[problem.rows.y], name=problem.target, dtype="str")
+    labels = pd.Series(np.array(problem.classes)[problem.rows.y.astype(np.intp)], name=problem.target, dtype="str")
     try:
         return _narrowed(labels.astype(float))
     except ValueError:

@@ -15,20 +15,22 @@ from leakgauge.reporting.audit import words
 from leakgauge.reporting.blocks import Grid
 
 PIPED_WIDTH = 120
-NARROWEST_NAME = 14
+PIPED_TABLE_WIDTH = 200
+"""Wider than the prose, so that a search of a log finds a long name whole."""
+NARROWEST_NAME = 12
 
 
 def print_audit(findings: Findings, code: str, console: Console) -> None:
     def section(title: str, grid: Grid, note: str) -> None:
         console.print(Text(f"\n{title}", "bold"))
-        console.print(_table(grid, console.width), crop=False)
+        console.print(_table(grid, console.width if console.is_terminal else PIPED_TABLE_WIDTH), crop=False)
         console.print(Text(note, "dim"))
 
     setup, measurement = findings.setup, findings.measurement
     console.print(Text("\n".join(words.reading(setup))))
     section("Level counts", words.counts_grid(findings), words.counts_note(setup))
     if measurement is not None:
-        section("Each column", words.gaps_grid(findings, measurement), words.gaps_note(measurement))
+        section("Each column", words.gaps_grid(findings, measurement), words.gaps_note(setup, measurement))
         section("The whole table", words.table_grid(measurement.table), words.table_note(setup, measurement))
         console.print(Text("\nCode for the recommended score", "bold"))
         console.print(Text(code), soft_wrap=True)

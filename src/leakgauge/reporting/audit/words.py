@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from leakgauge.diagnosis.audit.findings import Findings, Measurement, Setup, TableScores
 from leakgauge.diagnosis.audit.holdouts import LEAST_CLASS_ROWS
+from leakgauge.diagnosis.audit.leaves import DEFAULT_LEAF_ROWS, leaf_rows
 from leakgauge.diagnosis.forecast import chance_score
 from leakgauge.evaluation.metrics import METRIC_NAMES
 from leakgauge.reporting.blocks import Grid, listed, number, ranged
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from leakgauge.evaluation.statistics import Interval
 
 NAMED_COLUMNS = 5
-ROWS_TO_GROW_A_TREE = 63
-"""LightGBM needs two leaves of 20 rows, and trains on 64% of the table."""
 
 PIPELINES = {
     "naive": "naive: encode, then split",
@@ -39,16 +38,18 @@ def reading(setup: Setup) -> list[str]:
         task += f", positive class {_names(classes[1:])} ({setup.classes[classes[1]] / setup.rows:.1%} of rows)"
     elif classes:
         task += f", {len(classes)} classes"
-    sheet = "" if setup.sheet is None else f" of sheet {_names([setup.sheet])}"
+    sheet = "" if setup.layout.sheet is None else f" of sheet {_names([setup.layout.sheet])}"
     lines = [
         f"{setup.rows:,} rows{sheet}. Target {_names([request.target])}: {task}, scored by {METRIC_NAMES[setup.task]}."
     ]
+    if setup.layout.saved_index:
+        lines.append("The first column has no name, so it is left out as a saved index. Name it to audit it.")
     if setup.rows_without_target:
         lines.append(f"Rows without a target, left out: {setup.rows_without_target:,}.")
     if setup.rows_without_time:
         lines.append(f"Rows without a time, left out of the whole-table scores: {setup.rows_without_time:,}.")
     if rare := [name for name, rows in setup.classes.items() if rows < LEAST_CLASS_ROWS]:
-        lines.append(f"Classes with fewer than {LEAST_CLASS_ROWS} rows, not scored on random splits: {_names(rare)}.")
+        lines.append(f"Classes with fewer than {LEAST_CLASS_ROWS} rows, trained on but not scored: {_names(rare)}.")
     for kind in ("text", "whole number", "date", "number", "timestamp", "empty"):
         if names := [name for name in setup.levels if setup.kinds[name] == kind]:
             lines.append(f"Audited as levels ({kind}): {_names(names)}.")
@@ -70,37 +71,40 @@ def conclusions(findings: Findings) -> list[str]:
         ]
     naive, recommended = measurement.table.pipelines["naive"], measurement.table.pipelines["recommended"]
     inflated = [name for name in findings.counts if measurement.columns[name].judgement.gap_low > 0]
-    lines = [
+    return [
         f"With naive target encoding you would believe {metric} {number(naive.cv_score)} and get "
         f"{number(naive.holdout_score)}. With the recommended encoders you get {number(recommended.holdout_score)}.",
         f"Inflated, worst first: {_names(inflated, NAMED_COLUMNS)}."
         if inflated
         else "No column shows clear inflation.",
         *_split_conclusion(findings.setup, measurement.table),
+        _harm_conclusion(measurement.table.harm, metric),
     ]
-    if measurement.table.harm.low > 0:
-        lines.append(
+
+
+def _harm_conclusion(harm: "Interval", metric: str) -> str:
+    if harm.low > 0:
+        return (
             "Moving the naive encoder inside the folds is not enough: training rows still see their own label, "
-            f"which costs {_ranged(measurement.table.harm, '.3f')} of holdout {metric} against cross-fitting."
+            f"which costs {_ranged(harm, '.3f')} of holdout {metric} against cross-fitting."
         )
-    else:
-        lines.append(f"In-fold encoding shows no clear cost against cross-fitting: {_ranged(measurement.table.harm)}.")
-    if findings.setup.rows < ROWS_TO_GROW_A_TREE:
-        lines.insert(
-            0,
-            "This table is too small for default LightGBM to learn anything, so no gap could show. "
-            "Go by the forecast, which holds for a model that does learn.",
-        )
-    return lines
+    if harm.high < 0:
+        gain = _with_ends(-harm.mean, -harm.high, -harm.low, ".3f")
+        return f"In-fold encoding does no harm here: its holdout {metric} is {gain} above cross-fitting on those folds."
+    return f"In-fold encoding shows no clear cost against cross-fitting: {_ranged(harm)}."
 
 
 def _split_conclusion(setup: Setup, table: TableScores) -> list[str]:
     if table.from_encoding is None or table.from_split is None:
         return []
+    clean = table.pipelines["random_cv"].gap
     return [
         f"Of the naive gap of {number(table.pipelines['naive'].gap.mean, '+.3f')}, {_ranged(table.from_encoding)} "
         f"comes from the encoding and {_ranged(table.from_split)} from validating on a random split when new data is "
-        f"{holdout_kind(setup)}. No encoder removes the second part: cut the folds the same way."
+        f"{holdout_kind(setup)}.",
+        f"Cross-fitted encoders on random folds still show a gap of {_ranged(clean)}: cut the folds like the holdout."
+        if clean.low > 0
+        else f"Cross-fitted encoders on random folds show no clear gap: {_ranged(clean)}.",
     ]
 
 
@@ -163,9 +167,11 @@ def counts_note(setup: Setup) -> str:
     )
 
 
-def gaps_note(measurement: Measurement) -> str:
+def gaps_note(setup: Setup, measurement: Measurement) -> str:
+    leaf = leaf_rows(setup.rows)
+    model = "default LightGBM" if leaf == DEFAULT_LEAF_ROWS else f"LightGBM with leaves of at least {leaf} rows"
     return (
-        "Each column alone, in default LightGBM. The gap is the naive CV score minus the holdout score, over "
+        f"Each column alone, in {model}. The gap is the naive CV score minus the holdout score, over "
         f"{measurement.budget.column_splits} random splits (a fifth held out, one fold of five validated), with t "
         "intervals widened by Holm's method. Honest is the cross-fitted score. “No clear inflation” is not proof of "
         "safety: beside it stands the smallest gap that this run would detect four times in five, or – if the model "
@@ -175,7 +181,10 @@ def gaps_note(measurement: Measurement) -> str:
 
 def table_note(setup: Setup, measurement: Measurement) -> str:
     fixed = (
-        " That holdout is the same in every split, so the intervals leave out its noise." if setup.request.time else ""
+        " That holdout is the same in every split, so the intervals leave out its noise. Matching folds validate on "
+        "the rows just before it, once, and the model is then refitted."
+        if setup.request.time
+        else ""
     )
     splits = measurement.budget.table_splits
     return f"All columns together, over {splits} splits. The holdout is {holdout_kind(setup)}.{fixed}"

@@ -20,6 +20,7 @@ POPULATION = 40_000, 250_000
 CLASS_SIGMAS, NUMBER_SIGMAS = 15, 60
 """Rows in a group of the target, in σ. Classes are worth keeping apart; neighbouring numbers less so."""
 MOST_TARGET_GROUPS = 12
+LEAST_GROUP_ROWS = 500
 BALANCED_PAIRS, BALANCED_GROUPS = 120, 8
 
 
@@ -68,7 +69,7 @@ def _count_columns(
         )
         few_values = variable.size <= MOST_TARGET_GROUPS and len(variable.domain.pieces) <= MOST_TARGET_GROUPS
         sigmas = CLASS_SIGMAS if few_values or not len(variable.domain.pieces) else NUMBER_SIGMAS
-        affordable = np.clip(rows // max(sigmas * budget.scale(share), 500), 2, MOST_TARGET_GROUPS)
+        affordable = np.clip(rows // max(sigmas * budget.scale(share), LEAST_GROUP_ROWS), 2, MOST_TARGET_GROUPS)
         root = View(target, min(int(affordable), variable.size))
         groups = variable.groups(root.size)[cells]
         group_rows = np.bincount(variable.groups(root.size), variable.table[0]) + 1e-9

@@ -1,0 +1,129 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from leakgauge.data.column_types import column_kind, read_numbers, read_times
+from leakgauge.data.names import find_column
+from leakgauge.data.problem import read_problem
+from leakgauge.data.structure import read_structure
+from leakgauge.data.table import read_table
+from leakgauge.errors import InputError
+
+
+def table(**columns):
+    return read_table(pd.DataFrame(columns))
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (["a", "1"], "text"),
+        ([True, False], "text"),
+        (pd.Categorical([0.5, 1.5]), "text"),
+        (["7", "NA", "8.0"], "whole number"),
+        ([1.0, np.nan, 3.0], "whole number"),
+        (["0.5", "2", "#DIV/0!"], "number"),
+        ([0.5, 1.5, 2.5, np.inf, -np.inf], "number"),
+        (["2024-01-31", "3 Feb 2024"], "date"),
+        (pd.to_datetime(["2024-01-31 08:30", "2024-02-01 00:00"]), "timestamp"),
+        ([None, None], "empty"),
+    ],
+)
+def test_kinds(cells, kind):
+    assert column_kind(table(x=cells), "x") == kind
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1234.5", "-7"],
+        ["1,234.50", "(7)"],
+        ["1.234,50 €", "−7"],
+        ["$1,234.50", "-$7.00"],
+        ["1 234,5", "7-"],
+        ["1'234.5", "-7e0"],
+    ],
+)
+def test_spellings_of_numbers(cells):
+    assert read_numbers(table(x=cells), "x").tolist() == [1234.5, -7]
+
+
+def test_an_unclear_mark_follows_the_other_columns_unless_the_column_is_typed():
+    cells = table(unclear=["1.234", "2.500"], typed=[1.234, 2.125], commas=["0,5", "12,25"])
+    assert read_numbers(cells, "unclear").tolist() == [1234, 2500]
+    assert read_numbers(cells, "typed").tolist() == [1.234, 2.125]
+
+
+def test_floats_survive_being_text():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=500) * 10.0 ** rng.integers(-30, 30, 500)
+    assert np.array_equal(read_numbers(table(x=values), "x"), values)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%d %b %Y", "%B %d, %Y", "%Y年%m月%d日"]
+)
+def test_spellings_of_dates(spelling):
+    days = pd.date_range("1999-12-01", periods=40, freq="5D")
+    seconds = (days - pd.Timestamp(0)).total_seconds()
+    assert read_times(table(x=days.strftime(spelling)), "x").tolist() == seconds.tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["01/02/2024", "03/04/2024"], "'01/02/2024'.*day first or month first"),
+        (["2024-01-31", "soon"], "'soon' in row 2"),
+    ],
+)
+def test_dates_are_never_guessed(cells, cause):
+    with pytest.raises(InputError, match=cause):
+        read_times(table(x=cells), "x")
+
+
+def test_names_as_people_type_them():
+    assert find_column("order  id", ["Order_ID", "city"]) == "Order_ID"
+    with pytest.raises(InputError, match="did you mean 'city'"):
+        find_column("citty", ["Order_ID", "city"])
+    with pytest.raises(InputError, match="did you mean 'Id' or 'ID'"):
+        find_column("id", ["Id", "ID"])
+
+
+def test_whole_numbers_keep_their_zeros_and_lose_their_point():
+    problem = read_problem(table(x=["41", "41.0", "041", "NA", None], y=[0, 1, 0, 1, 0]), "y")
+    assert problem.rows.levels["x"].cat.codes.tolist() == [0, 0, 1, -1, -1]
+
+
+def test_named_columns_are_levels_whatever_they_hold():
+    problem = read_problem(table(a=[0.5, 1.5], b=[1, 2], c=["p", "q"], y=[0, 1]), "y", columns=["A"])
+    assert list(problem.features) == ["a", "b"]
+    assert problem.number_columns == ("b",)
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes", "without"),
+    [
+        (["yes", "no", "Yes", "no.", "yes", "no", None], ("no", "yes"), 1),
+        (["payé", "payé", "paye\u0301", "dû"], ("dû", "payé"), 0),
+        (["TRUE", "FALSE", "NA"], ("FALSE", "TRUE"), 1),
+        (["EU", "NA", "APAC"], ("APAC", "EU", "NA"), 0),
+        (["0", "1.0", "?", "1"], ("0", "1"), 1),
+        (["1.5", "n/a", "2.5", "4"], (), 1),
+    ],
+)
+def test_targets(labels, classes, without):
+    problem = read_problem(table(x=range(len(labels)), y=labels), "y")
+    assert (problem.classes, problem.rows_without_target) == (classes, without)
+    assert len(problem.rows.levels) == len(labels) - without
+
+
+def test_a_word_in_a_numeric_target_is_named():
+    with pytest.raises(InputError, match="row 41 has 'tbd'"):
+        read_problem(table(x=range(41), y=[*(str(n) for n in range(40)), "tbd"]), "y")
+
+
+def test_a_group_takes_the_time_of_its_first_row_and_a_blank_is_its_own_group():
+    cells = table(who=["a", "b", "a", None, None, "c", "d"], when=[5, 2, 1, 9, 8, 3, 4], y=[0, 1] * 3 + [0])
+    structure = read_structure(cells, read_problem(cells, "y"), group="who", time="when")
+    assert structure.times.tolist() == [1, 2, 1, 9, 8, 3, 4]
+    assert len(set(structure.groups)) == 6
