@@ -52,6 +52,7 @@ class Canaries:
     """Positions of the columns that become levels. The others keep their values, shuffled."""
     label_copies: tuple[int, ...] = ()
     """Positions of the target's own column, where the user's frame still holds it."""
+    rows_a_level: tuple[int, ...] = ROWS_A_LEVEL
 
     @property
     def rows(self) -> int:
@@ -59,14 +60,18 @@ class Canaries:
 
     def cardinalities(self) -> list[int | None]:
         """None is the user's own values, shuffled: code that derives its levels from them sees nothing in others."""
-        counts = {self.rows // rows for rows in ROWS_A_LEVEL} | set(FEW_LEVELS)
-        usable = sorted(count for count in counts if min(FEW_LEVELS) <= count <= self.rows // min(ROWS_A_LEVEL))
+        counts = {self.rows // rows for rows in self.rows_a_level} | set(FEW_LEVELS)
+        usable = sorted(count for count in counts if min(FEW_LEVELS) <= count <= self.rows // min(self.rows_a_level))
         return [*(usable if self.leveled else []), *([] if self.is_made_up else [None])]
 
     def most_levels(self) -> int:
         """Of the user's own columns of text."""
         text = self.template.iloc[:, list(self.leveled)].select_dtypes(exclude="number")
         return max((column.astype("str").nunique() for _, column in text.items()), default=0)
+
+    def with_row_ids(self) -> "Canaries":
+        """Add a canary with as many levels as rows, on which a level mean is nearly the label."""
+        return replace(self, rows_a_level=(1, *self.rows_a_level))
 
     def with_class_codes(self) -> "Canaries":
         return replace(self, y=pd.Series(self.values, name=self.y.name))

@@ -87,6 +87,7 @@ def run_check(
             if not stated and scored_in.name not in ("auc", "r2"):
                 notes.append(f"Its score on a blank column is that of {scored_in.label}, so it was read as that.")
             if scored_in.name in BLUNT:
+                rig = replace(rig, canaries=rig.canaries.with_row_ids())
                 notes.append(f"Only large leaks show in {scored_in.label}: return the AUC for a sharper check.")
         rule = rule_for(rig.kind, scored_classes(canaries.task, canaries.values), rig.metric.unit)
         finding = _judge(rig, _Run(rng, rule, notes, progress or (lambda: None)))
