@@ -62,7 +62,7 @@ def test_the_seed_alone_decides_the_report():
 
 def drifting(rows=1500):
     rng = np.random.default_rng(0)
-    day, plan = np.sort(rng.integers(100, size=rows)), rng.integers(3, size=rows)
+    day, plan = np.arange(rows) * 100 // rows, rng.integers(3, size=rows)
     return pd.DataFrame({"day": day, "season": day // 20, "plan": plan, "y": plan + day / 25 + rng.normal(size=rows)})
 
 

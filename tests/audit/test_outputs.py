@@ -55,7 +55,7 @@ def test_quick_json_of_chosen_columns(path, capsys):
 def test_it_says_how_the_table_was_read(tmp_path, capsys):
     frame = orders()
     frame.loc[:2, "y"] = None
-    frame.to_csv(tmp_path / "indexed.csv")
+    frame.assign(price=[*frame["price"][:-1], "about 3"]).to_csv(tmp_path / "indexed.csv")
     assert main(["audit", str(tmp_path / "indexed.csv"), "--target", "y", "--quick"]) == 0
     out = capsys.readouterr().out
     for phrase in (
@@ -65,6 +65,7 @@ def test_it_says_how_the_table_was_read(tmp_path, capsys):
         "(text): “plan” and “region”",
         "(whole number): “ticket”",
         "as numbers: “price”",
+        "“price” that hold no finite number, taken as blank: 1",
     ):
         assert phrase in out
 

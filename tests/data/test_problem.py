@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from leakgauge.data.column_types import column_kind, read_numbers, read_times
 from leakgauge.data.names import find_column
 from leakgauge.data.problem import read_problem
+from leakgauge.data.spellings import parse_dates, parse_numbers
 from leakgauge.data.structure import read_structure
 from leakgauge.data.table import read_table
 from leakgauge.errors import InputError
@@ -26,6 +29,9 @@ def table(**columns):
         ([0.5, 1.5, 2.5, np.inf, -np.inf], "number"),
         (["2024-01-31", "3 Feb 2024"], "date"),
         (pd.to_datetime(["2024-01-31 08:30", "2024-02-01 00:00"]), "timestamp"),
+        (["2024-01-31 08:30:00", "0000-00-00 00:00:00"], "timestamp"),
+        (pd.to_timedelta([0.5, 2], "s"), "number"),
+        (pd.arrays.SparseArray([0, 1]), "whole number"),
         ([None, None], "empty"),
     ],
 )
@@ -42,6 +48,7 @@ def test_kinds(cells, kind):
         ["$1,234.50", "-$7.00"],
         ["1 234,5", "7-"],
         ["1'234.5", "-7e0"],
+        ["１，２３４．５", "－７"],  # noqa: RUF001
     ],
 )
 def test_spellings_of_numbers(cells):
@@ -52,6 +59,37 @@ def test_an_unclear_mark_follows_the_other_columns_unless_the_column_is_typed():
     cells = table(unclear=["1.234", "2.500"], typed=[1.234, 2.125], commas=["0,5", "12,25"])
     assert read_numbers(cells, "unclear").tolist() == [1234, 2500]
     assert read_numbers(cells, "typed").tolist() == [1.234, 2.125]
+
+
+def test_lakhs_are_grouped_by_commas_only():
+    cells = pd.Series(["1,23,456"], dtype="str")
+    assert parse_numbers(cells, ".").tolist() == [123456]
+    assert np.isnan(parse_numbers(cells, ",")).all()
+
+
+NUMBER_PIECES = [*"0159.,,-+−()eE $€%'\uff15\uff0c٣\n", "00", "23", "456", "EUR", "inf", "nan", "e999", "9" * 400]
+DATE_PIECES = ["2024-01-31", "1500-2-3", "31/12/99", "0000-00-00", "9999-12-31", "3 Feb 2024", "Sept 31, 24"]
+CLOCK_PIECES = [" 10:30", "T23:59:59", ":61", ".123456789", "Z", "+14:00", "-99:99", " PM", " EST", " x", "9" * 30]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("parse", "option", "starts", "pieces"),
+    [
+        (parse_numbers, ".", NUMBER_PIECES, NUMBER_PIECES),
+        (parse_numbers, ",", NUMBER_PIECES, NUMBER_PIECES),
+        (parse_dates, True, [day + clock for day in DATE_PIECES for clock in ("", " 23:30:00")], CLOCK_PIECES),
+    ],
+    ids=["point", "comma", "dates"],
+)
+def test_no_cell_can_raise_or_change_how_another_is_read(parse, option, starts, pieces):
+    rng = random.Random(0)
+    texts = [rng.choice(starts) + "".join(rng.choices(pieces, k=rng.randrange(6))) for _ in range(20_000)]
+    cells = pd.Series([None, *texts[: 1500 if parse is parse_dates else None]], dtype="str")
+    together = parse(cells, option)
+    assert 0.03 < pd.notna(together).mean() < 0.9
+    for row in range(60):
+        np.testing.assert_array_equal(parse(cells[row : row + 1], option), together[row : row + 1])
 
 
 def test_floats_survive_being_text():
@@ -92,6 +130,19 @@ def test_names_as_people_type_them():
 def test_whole_numbers_keep_their_zeros_and_lose_their_point():
     problem = read_problem(table(x=["41", "41.0", "041", "NA", None], y=[0, 1, 0, 1, 0]), "y")
     assert problem.rows.levels["x"].cat.codes.tolist() == [0, 0, 1, -1, -1]
+
+
+def test_an_accent_is_one_level_however_it_is_stored():
+    problem = read_problem(table(x=["Köln", None, "Ko\u0308ln", "Koln"], y=[0, 1, 0, 1]), "y")
+    assert problem.rows.levels["x"].cat.codes.tolist() == [0, -1, 0, 1]
+
+
+def test_a_row_without_a_target_decides_nothing():
+    days = ["(day)", "2024-01-01", "2024-01-02", "2024-01-03"]
+    cells = table(count=["pieces", "1", "1.0", "2"], when=days, y=[None, 0, 1, 0])
+    problem = read_problem(cells, "y")
+    assert problem.kinds == {"count": "whole number", "when": "date"}
+    assert np.diff(read_structure(cells, problem, time="when").times).tolist() == [86_400] * 2
 
 
 def test_named_columns_are_levels_whatever_they_hold():

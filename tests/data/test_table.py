@@ -3,6 +3,7 @@ import datetime
 import gzip
 import lzma
 import zipfile
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
@@ -11,6 +12,7 @@ import polars as pl
 import pytest
 
 from leakgauge.data import table as reader
+from leakgauge.data.column_types import read_numbers
 from leakgauge.data.problem import read_problem
 from leakgauge.data.table import layout_of, read_table
 from leakgauge.errors import InputError
@@ -64,6 +66,11 @@ SAVED_AS = {
     "separator hint": "sep=;\n" + text(separator=";"),
     "spreadsheet": "\ufeff"
     + text([["Sales, spring", *BLANK[1:]], BLANK, HEADER, *ROWS[:9], BLANK, *ROWS[9:], BLANK], ";").replace(".", ","),
+    "titles with commas": "Sales, spring\nDraft, not final\n" + text(separator=";").replace(".", ","),
+    "export details": "Exported,2024-01-31,at,08:30\nBy,sales,for,spring\n" + text(),
+    "comments": "# one, two, three, four, five, six, seven\n# eight\n" + text(),
+    "footnotes": text() + "\nSource: the tills\n(60 rows)\n",
+    "code fence": f"```csv\n{text()}```\n",
     "trailing separators": text(end=",\n"),
     "empty margin": text([["", *row] for row in [HEADER, *ROWS]]),
     "joined files": text([HEADER, *ROWS[:30], HEADER, *ROWS[30:]]),
@@ -110,6 +117,24 @@ def test_workbook_with_a_cover_sheet_and_a_title(tmp_path):
     assert layout_of(table).sheet == "Sales"
 
 
+def test_stored_numbers_keep_their_point_beside_decimal_commas(tmp_path):
+    frame = pd.DataFrame({"stored": [1.234, 2.125], "commas": ["0,5", "12,25"]})
+    frame.to_excel(tmp_path / "book.xlsx", index=False)
+    for source in (tmp_path / "book.xlsx", frame.assign(stored=[Decimal("1.234"), Decimal("2.125")])):
+        assert read_numbers(read_table(source), "stored").tolist() == [1.234, 2.125]
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("# of rooms,town\nfew,Leeds\nmany,York\n", ["# of rooms", "town"]),
+        ("size,,town\nfew,a,Leeds\nfew,a,York\n", ["size", "column 2", "town"]),
+    ],
+)
+def test_a_header_is_not_mistaken_for_a_title(tmp_path, content, names):
+    assert list(read_table(saved(tmp_path, content)).columns) == names
+
+
 def test_frames_and_parquet(tmp_path):
     frame = pd.DataFrame(ROWS, columns=HEADER).astype({"store": "int64", "price": float, "city": "category"})
     frame.to_parquet(tmp_path / "table.parquet")
@@ -154,6 +179,7 @@ def test_cells_keep_their_text(tmp_path):
         ("t.csv", 'a,b\n1,2\n3,"4\n5,6\n', "quote"),
         ("t.csv", bytes(range(256)) * 20, "not a text table"),
         ("t.csv.gz", gzip.compress(text().encode())[:-30], "cannot be read"),
+        ("t.tar", "a,b\n1,2\n", "cannot be read"),
         ("t.parquet", "PAR1 nothing", "cannot be read"),
         ("t.xlsx", "a,b\n1,2\n", "corrupt"),
     ],
@@ -173,6 +199,8 @@ def test_a_missing_file(tmp_path, name):
 def test_bad_frames():
     with pytest.raises(InputError, match="but got list"):
         read_table([[1, 2]])
+    with pytest.raises(InputError, match="cannot be read as text"):
+        read_table(pd.DataFrame({"x": ["\udc80"]}, dtype=object))
     with pytest.raises(InputError, match="duplicate"):
         read_table(pd.DataFrame([[1, 2]], columns=[1, "1"]))
 
@@ -206,7 +234,26 @@ def test_a_saved_index_is_known_by_the_header_and_never_by_its_cells(tmp_path, c
     assert_is_the_table(read_table(path))
 
 
-@pytest.mark.parametrize("content", [text(ROWS), "Ann,Leeds\nBo,York\nCy,Bath\n"], ids=["values", "free text"])
+@pytest.mark.parametrize("form", ["plain", "bare title", "spreadsheet", "footnotes", "empty margin"])
+def test_a_sure_header_below_a_title(tmp_path, form):
+    assert_is_the_table(read_table(saved(tmp_path, SAVED_AS[form]), sure_header=True))
+
+
+def test_a_sure_header_may_name_a_column_after_one_of_its_values(tmp_path):
+    table = read_table(saved(tmp_path, "words,links,spam\n10,0,ham\n3,2,spam\n"), sure_header=True)
+    assert list(table.columns) == ["words", "links", "spam"]
+
+
+DOUBTFUL = {
+    "values": text(ROWS),
+    "free text": "Ann,Leeds\nBo,York\nCy,Bath\n",
+    "a word for a number": "Ann,withheld,north\n" + "Bo,31,north\nCy,45,south\n" * 9,
+    "words below a header with a gap": "name,age,,town\nAnn,withheld,secret,Leeds\n" + "Bo,31,x,York\n" * 9,
+    "a wide comment": SAVED_AS["comments"],
+}
+
+
+@pytest.mark.parametrize("content", DOUBTFUL.values(), ids=DOUBTFUL)
 def test_a_row_of_data_is_never_a_sure_header(tmp_path, content):
     with pytest.raises(InputError, match="header is in doubt"):
         read_table(saved(tmp_path, content), sure_header=True)

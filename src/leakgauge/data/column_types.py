@@ -44,7 +44,9 @@ def column_kind(table: pd.DataFrame, name: str) -> Kind:
 def decimal_mark(table: pd.DataFrame, name: str | None = None) -> DecimalMark:
     """The decimal mark of one column or of the table. A column of cells like `1,234` follows the other columns."""
     if name is not None:
-        if layout_of(table).dtypes.get(name, "").lower().startswith(("float", "double")):
+        layout = layout_of(table)
+        dtype = layout.dtypes.get(name, "").lower()
+        if dtype.startswith(("float", "double")):
             return "."
         cells = table[name].dropna()
         unclear = cells[cells.str.contains("[.,]")].head(GLANCE)
@@ -52,6 +54,9 @@ def decimal_mark(table: pd.DataFrame, name: str | None = None) -> DecimalMark:
             return "."
         if lead := _comma_lead(unclear):
             return "," if lead > 0 else "."
+        # A workbook or a frame stores 1.234 as a number, and the reader spelled it.
+        if layout.separator is None and "str" not in dtype and unclear.str.contains(".", regex=False).all():
+            return "."
     top = table.head(GLANCE)
     columns = [top[column].dropna() for column in top]
     if lead := sum(_comma_lead(cells) for cells in columns if spellings.is_number(cells).mean() > 0.5):
@@ -65,6 +70,11 @@ def read_numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
     return spellings.parse_numbers(table[name], decimal_mark(table, name))
 
 
+def count_unread(cells: pd.Series, numbers: NDArray[np.float64]) -> int:
+    """How many cells gave no number though they are not blank."""
+    return len(_values(cells[np.isnan(numbers)]))
+
+
 def read_levels(table: pd.DataFrame, name: str, kind: Kind) -> pd.Categorical:
     """The column's levels. Among whole numbers `41` and `41.0` are one level, and `041` is another."""
     cells = table[name]
@@ -72,6 +82,10 @@ def read_levels(table: pd.DataFrame, name: str, kind: Kind) -> pd.Categorical:
         digits = spellings.plain_numbers(cells, decimal_mark(table, name))
         cells = digits.str.replace(r"\.0*$", "", regex=True) if digits.str.contains(".", regex=False).any() else digits
     codes, levels = pd.factorize(cells)
+    if not levels.str.isascii().all():
+        # macOS stores an accent apart from its letter.
+        merged, levels = pd.factorize(levels.str.normalize("NFC"))
+        codes = np.append(merged, -1)[codes]
     return pd.Categorical.from_codes(codes, levels, validate=False)
 
 

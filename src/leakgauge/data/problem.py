@@ -13,7 +13,7 @@ from leakgauge.data.names import find_column
 from leakgauge.data.sample import Indices, Rows
 from leakgauge.data.spellings import is_missing_marker
 from leakgauge.data.table import layout_of
-from leakgauge.data.task import Task, read_target
+from leakgauge.data.task import Target, Task, read_target
 from leakgauge.errors import InputError
 
 LEVEL_KINDS = ("text", "whole number", "date")
@@ -58,6 +58,10 @@ def read_problem(
     are levels, the other numeric columns are numbers, and the rest are left out. So are the columns in `ignore`.
     """
     name = find_column(target, table.columns, "target")
+    kept, read = _read_labels(table, name, task)
+    rows_without_target = len(table) - len(kept)
+    # A row of units or a footnote has no target, and must not decide what a column holds.
+    table = table.iloc[kept] if rows_without_target else table
     kinds = {column: column_kind(table, column) for column in table.columns if column != name}
     if columns is None:
         levels = [column for column, kind in kinds.items() if kind in LEVEL_KINDS and column not in ignore]
@@ -67,29 +71,31 @@ def read_problem(
             raise InputError(f"{name!r} is the target, so it cannot also be a column to encode")
     numbers = [column for column, kind in kinds.items() if kind in NUMBER_KINDS and column not in {*levels, *ignore}]
 
-    labels = _labels(table, name, task)
-    kept = np.flatnonzero(labels.notna())
-    distinct = labels.dropna().unique()
-    if len(distinct) < 2:
-        found = f"only one class, {str(distinct[0])!r}" if len(distinct) else "no values"
-        raise InputError(f"the target {name!r} has {found}; there is nothing to predict")
-    try:
-        read = read_target(labels.iloc[kept], task)
-    except ValueError as error:
-        raise InputError(f"the target {name!r} cannot be used: {error}") from None
-
     frame = pd.DataFrame({c: read_levels(table, c, kinds[c]) for c in levels}, index=pd.RangeIndex(len(table)))
-    matrix = [(read_times if kinds[c] == "timestamp" else read_numbers)(table, c)[kept] for c in numbers]
+    matrix = [(read_times if kinds[c] == "timestamp" else read_numbers)(table, c) for c in numbers]
     return Problem(
-        Rows(frame.take(kept).reset_index(drop=True), read.values, np.column_stack(matrix) if matrix else None),
+        Rows(frame, read.values, np.column_stack(matrix) if matrix else None),
         read.task,
         name,
         () if read.task == "regression" else tuple(map(_class_name, read.classes)),
         kinds,
         tuple(numbers),
         kept,
-        len(table) - len(kept),
+        rows_without_target,
     )
+
+
+def _read_labels(table: pd.DataFrame, name: str, task: Task | None) -> tuple[Indices, Target]:
+    labels = _labels(table, name, task)
+    kept = np.flatnonzero(labels.notna())
+    distinct = labels.dropna().unique()
+    if len(distinct) < 2:
+        found = f"only one class, {_class_name(distinct[0])!r}" if len(distinct) else "no values"
+        raise InputError(f"the target {name!r} has {found}; there is nothing to predict")
+    try:
+        return kept, read_target(labels.iloc[kept], task)
+    except ValueError as error:
+        raise InputError(f"the target {name!r} cannot be used: {error}") from None
 
 
 def _labels(table: pd.DataFrame, name: str, task: Task | None) -> pd.Series:

@@ -9,16 +9,21 @@ from numpy.typing import NDArray
 
 DecimalMark = Literal[".", ","]
 
-MISSING_MARKERS = ("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", "?", "-", "–", "—", ".")
+MISSING_MARKERS = (
+    *("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", "?", "-", "–", "—", "."),
+    *("0000-00-00", "0000-00-00 00:00:00"),
+)
 """What stands for a blank among numbers or dates. In a column of text these are levels like any other."""
 
 _SPACES = " \u00a0\u202f\u2009"
 _UNIT = f"[{_SPACES}]?(?:[$€£¥₹%]|USD|EUR|GBP|CHF|JPY)[{_SPACES}]?"
 _PLAIN_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: ord("¥")}
 
 
 def _number_pattern(decimal: str, grouping: str) -> str:
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}'’{_SPACES}][0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
+    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if grouping == "," else ""
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}'’{_SPACES}][0-9]{{3}})+{lakhs})"
     digits = f"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
     amount = f"(?:{_UNIT})?[-+−]?{digits}(?:{_UNIT})?"
     return rf"(?:[-+−]?{amount}|\({amount}\)|{amount}-|[-+]?(?i:inf|infinity))"
@@ -43,7 +48,7 @@ def is_missing_marker(cells: pd.Series) -> pd.Series:
 
 def is_number(cells: pd.Series, decimal: DecimalMark | None = None) -> pd.Series:
     """Whether each cell is a number under this decimal mark, or under either."""
-    return cells.str.fullmatch(_NUMBER[decimal] if decimal else f"(?:{'|'.join(_NUMBER.values())})")
+    return _narrowed(cells).str.fullmatch(_NUMBER[decimal] if decimal else f"(?:{'|'.join(_NUMBER.values())})")
 
 
 def is_date(cells: pd.Series) -> pd.Series:
@@ -55,7 +60,7 @@ def plain_numbers(cells: pd.Series, decimal: DecimalMark = ".") -> pd.Series:
     plain = cells.str.fullmatch(_PLAIN_NUMBER if decimal == "." else "[-+]?[0-9]+")
     if (plain | cells.isna()).all():
         return cells
-    others = cells[~plain]
+    others = _narrowed(cells[~plain])
     others = others[is_number(others, decimal) & ~others.str.contains("(?i)inf")]
     digits = others.str.replace(f"{_UNIT}|[^-+0-9eE{decimal}]", "", regex=True).str.strip("+-").str.replace(",", ".")
     negative = others.str.contains(r"^[^0-9]*[-−(]|-$")
@@ -78,6 +83,8 @@ def parse_dates(cells: pd.Series, day_first: bool = False) -> NDArray[np.datetim
     text = text.str.replace(r"^(69|[7-9][0-9])(-[0-9]+-)", r"19\1\2", regex=True)
     text = text.str.replace(r"^([0-9]{2})(-[0-9]+-)", r"20\1\2", regex=True)
     text = text.str.replace(_YEAR_FIRST, r"\1-\2-\3\4", regex=True)
+    # One cell with nanoseconds would narrow the range of years for all the others.
+    text = text.str.replace(r"([.,][0-9]{6})[0-9]+", r"\1", regex=True)
     dates = np.full(len(text) + 1, np.datetime64("NaT", "us"))
     for spelling in ("ISO8601", "mixed"):
         # The second, slow pass is for month names and 12-hour clocks. It would swap an impossible month with the day.
@@ -85,3 +92,9 @@ def parse_dates(cells: pd.Series, day_first: bool = False) -> NDArray[np.datetim
         parsed = pd.to_datetime(text.iloc[unread], format=spelling, errors="coerce", utc=True)
         dates[unread] = parsed.dt.tz_localize(None).to_numpy("datetime64[us]")
     return np.asarray(dates[codes])
+
+
+def _narrowed(cells: pd.Series) -> pd.Series:
+    """Full-width digits and signs, as East Asian keyboards type them, become ASCII."""
+    wide = cells.str.contains("[\uff01-\uff5e\uffe5]", na=False)
+    return cells.mask(wide, cells[wide].str.translate(_FULL_WIDTH)) if wide.any() else cells

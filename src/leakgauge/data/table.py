@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import tarfile
 import tempfile
 import zipfile
 import zlib
@@ -28,6 +29,8 @@ PREAMBLE_LINES = 100
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+ARCHIVE_ERRORS = (EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+"""`RuntimeError` is for a zip with a password."""
 # Quotes and comments are fixed, not sniffed: a guess would drop rows that start with # and join rows at apostrophes.
 CSV_OPTIONS: dict[str, Any] = {
     "header": False,
@@ -63,7 +66,10 @@ def read_table(source: Any, *, sure_header: bool = False) -> pd.DataFrame:
     if isinstance(source, str | os.PathLike):
         cells, layout = _read_file(Path(source), sure_header)
     else:
-        cells, layout = _read_frame(source)
+        try:
+            cells, layout = _read_frame(source)
+        except (pa.ArrowException, UnicodeError) as error:
+            raise InputError(f"the frame holds cells that cannot be read as text: {error}") from None
     if cells.empty:
         raise InputError("the table has no rows" if len(cells.columns) else "the table is empty")
     cells.attrs = {"layout": layout}
@@ -87,8 +93,9 @@ def _read_file(path: Path, sure_header: bool) -> tuple[pd.DataFrame, Layout]:
         raise InputError(f"{path}: {error}") from None
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
-    except (OSError, EOFError, ValueError, ImportError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    except (OSError, ValueError, ImportError, pa.ArrowException, *ARCHIVE_ERRORS) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0]
+        raise InputError(f"{path}: cannot be read: {cause}") from None
 
 
 def _read_text(path: Path) -> tuple[pd.DataFrame, Layout]:
@@ -104,7 +111,10 @@ def _read_text(path: Path) -> tuple[pd.DataFrame, Layout]:
     _require_within_limits(rows, 0)
     decoded = charset_normalizer.from_bytes(content, preemptive_behaviour=False).best()
     if decoded is None or "\0" in str(decoded):
-        raise InputError("this is not a text table; the file is corrupt, or its name lacks the right ending")
+        raise InputError(
+            "this is not a text table: it holds NUL or other binary bytes. "
+            "The file is corrupt, or its name lacks the right ending"
+        )
     text = str(decoded).replace("\r\n", "\n").replace("\r", "\n")
     separator, width = header_separator(text)
     _require_within_limits(rows, width)
@@ -119,7 +129,7 @@ def _read_text(path: Path) -> tuple[pd.DataFrame, Layout]:
             line = str(error).partition("\n")[0].partition("Error on Line: ")[2]
             raise InputError(
                 f"{f'line {line}' if line else 'the file'} is corrupt: look for a quote that is never closed, "
-                "or a row with more cells than the header"
+                "a row with more cells than the header, or a row longer than 2 MB"
             ) from None
     _require_within_limits(grid.num_rows - PREAMBLE_LINES, grid.num_columns)
     return pd.DataFrame(dict(enumerate(map(_trimmed, grid.columns)))), Layout(separator=separator)
@@ -130,7 +140,7 @@ def _read_workbook(path: Path) -> tuple[pd.DataFrame, Layout]:
 
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+            sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
     except CalamineError as error:
         raise InputError(f"the workbook is corrupt: {error}") from None
     # A cover sheet or a sheet of notes often comes first.
@@ -164,6 +174,10 @@ def _read_frame(frame: Any) -> tuple[pd.DataFrame, Layout]:
 
 
 def _as_text(column: pd.Series) -> Any:
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
     if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iuf":
         return pa.array(column, from_pandas=True).cast(pa.large_string())
     if column.dtype.kind == "M":

@@ -39,6 +39,8 @@ class Setup:
     kinds: Mapping[str, Kind]
     levels: tuple[str, ...]
     numbers: tuple[str, ...]
+    unread: Mapping[str, int]
+    """Of the numbers, the columns with cells that hold something else and count as blank."""
     layout: Layout
 
     @property

@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from leakgauge.data.column_types import count_unread
 from leakgauge.data.names import find_column, listed
 from leakgauge.data.problem import Problem, read_problem
 from leakgauge.data.structure import Structure, read_structure
@@ -38,9 +40,17 @@ def read_audited(source: Any, request: Request) -> tuple[Setup, Problem, Structu
         problem.kinds,
         levels,
         problem.number_columns,
+        _unread(table, problem),
         layout_of(table),
     )
     return setup, problem, structure
+
+
+def _unread(table: pd.DataFrame, problem: Problem) -> dict[str, int]:
+    if problem.rows.numbers is None:
+        return {}
+    columns = zip(problem.number_columns, problem.rows.numbers.T, strict=True)
+    return {name: cells for name, read in columns if (cells := count_unread(table[name].iloc[problem.kept], read))}
 
 
 def _require_auditable(problem: Problem) -> None:

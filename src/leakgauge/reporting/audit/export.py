@@ -41,6 +41,7 @@ def as_dict(findings: Findings, code: str) -> dict[str, Any]:
         "group": setup.request.group,
         "time": setup.request.time,
         "numbers": list(setup.numbers),
+        "unread_cells": dict(setup.unread),
         "left_out": list(setup.left_out),
         "columns": column_records(findings),
         **({} if findings.measurement is None else _measured(findings.measurement)),

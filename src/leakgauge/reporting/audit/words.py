@@ -55,6 +55,8 @@ def reading(setup: Setup) -> list[str]:
             lines.append(f"Audited as levels ({kind}): {_names(names)}.")
     if setup.numbers:
         lines.append(f"In the model as numbers: {_names(setup.numbers)}.")
+    for name, cells in setup.unread.items():
+        lines.append(f"Cells of {_names([name])} that hold no finite number, taken as blank: {cells:,}.")
     if setup.left_out:
         lines.append(f"Not in the model: {_names(setup.left_out)}.")
     return lines
