@@ -43,7 +43,7 @@ class ColumnHasher:
         return self.transform(X)
 
     def transform(self, X: pd.DataFrame) -> Any:
-        return feature_extraction.FeatureHasher(1024, input_type="string").transform(zip(X["x"].tolist()))
+        return feature_extraction.FeatureHasher(1024, input_type="string").transform(zip(X["x"].astype(str).tolist()))
 
 
 SKLEARN, OTHER = "scikit-learn", "category_encoders"

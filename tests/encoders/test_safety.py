@@ -1,6 +1,7 @@
 """No default hands a row its own label, its group's or a later one."""
 
 import pickle
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -68,10 +69,32 @@ def test_any_other_table_is_new_rows(encoder):
         )
 
 
+@pytest.mark.parametrize(
+    ("encoder", "levels", "classes"),
+    [
+        *product([TargetEncoder, WoeEncoder, OrderedTargetEncoder, EmbeddingEncoder], [20, 1000], [2]),
+        (TargetEncoder, 1000, 9),
+        (TargetEncoder, 20, 1000),
+    ],
+)
+def test_recognition_costs_a_byte_a_row(encoder, levels, classes):
+    def pickled(rows):
+        X = np.column_stack([np.arange(rows) % levels, np.arange(rows) // 2 % levels])
+        return len(pickle.dumps(encoder().fit(X, np.random.default_rng(0).integers(0, classes, rows))))
+
+    assert pickled(4000) - pickled(2000) <= 2000 + 16
+
+
 @each_encoder
-def test_recognition_costs_a_byte_a_row(encoder):
-    small, large = (len(pickle.dumps(encoder().fit(*noise(rows, 20, columns=3)))) for rows in (2000, 12_000))
-    assert large - small <= 10_000 + 16
+@pytest.mark.parametrize("facts", [[], ["groups"], ["time"], ["groups", "time"], ["sample_weight"]])
+@pytest.mark.parametrize("levels", [5, 150])
+def test_the_training_values_outlast_new_settings(encoder, facts, levels):
+    X, y = noise(200, levels)
+    fitted = encoder()
+    encoded = fitted.fit_transform(X, y, **dict.fromkeys(facts, np.arange(200) % 7))
+    smoothing = list(fitted.smoothing_)
+    assert_array_equal(fitted.set_params(smoothing=0.125, random_state=5).transform(X), encoded)
+    assert fitted.smoothing_ == smoothing
 
 
 @pytest.mark.parametrize("encoder", [TargetEncoder, OrderedTargetEncoder])

@@ -83,7 +83,8 @@ class Levels:
         keys = as_keys(column)
         if keys is not None and keys.type == TEXT and not self._is_flag:
             return self._find_keys(keys)
-        if _is_whole_numbers(keys) and self.keys.type != TEXT and len(keys) > len(self) > _FEW_LEVELS and _varied(keys):
+        many = self.keys.type != TEXT and len(column) > len(self) > _FEW_LEVELS
+        if many and _is_whole_numbers(keys) and _varied(keys):
             codes = pd.Index(self.keys.to_numpy()).get_indexer(np.asarray(keys))
             return np.where(codes < 0, np.int32(unseen), codes.astype(np.int32))
         codes, levels = _code(column, keys)

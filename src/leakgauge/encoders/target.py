@@ -79,10 +79,11 @@ class TargetEncoder(CrossFittedEncoder):
             raise InputError(f"statistic must be 'mean', 'median' or a quantile from 0 to 1, not {statistic!r}.")
         return float(statistic)
 
-    def _learn(self, X: Any, factors: list[Factor], labels: Labels) -> None:
-        super()._learn(X, factors, labels)
+    def _learn(self, X: Any, factors: list[Factor], labels: Labels) -> Floats | None:
+        encoded = super()._learn(X, factors, labels)
         if self._quantile() is not None:
             self.prior_ = float(self._tables[0][-1, 0])
+        return encoded
 
     def _estimate(self, factors: list[Factor], labels: Labels, folds: Folds) -> Iterator[Iterator[Floats]]:
         smoothing, quantile = read_smoothing(self.smoothing), self._quantile()

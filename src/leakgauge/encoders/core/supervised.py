@@ -33,9 +33,11 @@ class SupervisedEncoder(LevelEncoder):
         self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None, time: Any = None
     ) -> Any:
         """Learn as `fit` does, and encode the training rows."""
-        return self._encode_training(self._fit_labelled(X, y, sample_weight, groups, time))
+        codes, encoded = self._fit_labelled(X, y, sample_weight, groups, time)
+        return self._encode_training(codes) if encoded is None else encoded
 
-    def _learn(self, X: Any, factors: list[Factor], labels: Labels) -> None:
+    def _learn(self, X: Any, factors: list[Factor], labels: Labels) -> Floats | None:
+        """Returns the training rows' values, if they come as a by-product."""
         raise NotImplementedError
 
     def _encode_training(self, codes: Sequence[Codes]) -> Floats:
@@ -47,7 +49,7 @@ class SupervisedEncoder(LevelEncoder):
     def _factorize(self, column: Column) -> Factor:
         return factorize(column)
 
-    def _fit_labelled(self, X: Any, y: Any, weights: Any, groups: Any, time: Any) -> list[Codes]:
+    def _fit_labelled(self, X: Any, y: Any, weights: Any, groups: Any, time: Any) -> tuple[list[Codes], Floats | None]:
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         table = self._start_fit(X)
@@ -64,11 +66,11 @@ class SupervisedEncoder(LevelEncoder):
         self.prior_ = labels.prior if labels.width > 1 else float(labels.prior[0])
         factors = [self._factorize(table.columns[position]) for position in self._encoded]
         self._levels = [factor.levels for factor in factors]
-        self._learn(X, factors, labels)
+        encoded = self._learn(X, factors, labels)
         codes = [factor.codes for factor in factors]
         self._rows, self._digest = table.rows, self._digest_of(table, codes)
         self._fitted = True
-        return codes
+        return codes, encoded
 
     def _row_facts(self, table: Table, name: str, given: Any) -> Column | None:
         """The groups or times: passed to `fit`, or in the column that the setting names, which is not encoded."""
