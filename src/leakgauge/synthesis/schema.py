@@ -1,13 +1,16 @@
 """What the owner declares to be public about each column. Whatever is left out is learned privately."""
 
-import datetime
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
+import numpy as np
+import pyarrow as pa
+
 from leakgauge.data.names import listed
 from leakgauge.errors import InputError
+from leakgauge.synthesis.columns.notation import DAY, DateNotation
 
 ColumnType: TypeAlias = Literal["category", "text", "integer", "number", "date"]
 LISTED_TYPES = ("category", "text")
@@ -52,9 +55,9 @@ class Column:
 
 
 def _reads_back(layout: str) -> bool:
-    day = datetime.datetime(2001, 2, 3)
+    notation, day = DateNotation(layout, DAY), np.array([11_356.0])  # 3 February 2001
     try:
-        return datetime.datetime.strptime(day.strftime(layout), layout) == day
+        return bool(notation.read(pa.array(notation.write(day))) == day)
     except ValueError:
         return False
 

@@ -1,6 +1,7 @@
 """The private table as it arrives. Typed cells stay typed: spelling them a column at a time would mix up the rows."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,10 @@ from pyarrow import parquet
 from leakgauge.data.names import listed, require_distinct
 from leakgauge.data.table import MAX_ROWS, PARQUET_SUFFIXES, layout_of, read_table
 from leakgauge.errors import InputError
+from leakgauge.synthesis.columns.cells import Cells
 
 MOST_COLUMNS = 200
+TOP_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,24 @@ def read_source(source: Any, *, names_confirmed: bool) -> Source:
         raise InputError(
             f"{listed(nested)}: cells that hold lists or records cannot be synthesized; flatten or drop them"
         )
+    if not names_confirmed and _labels_are_a_row(table):
+        raise InputError(
+            "the header is in doubt: most column names look like values, as when a file without a header is read "
+            "with one. Name the columns, or confirm their names in a schema"
+        )
     return Source(table.set_axis(names, axis=1), table.columns, separator)
+
+
+def _labels_are_a_row(table: pd.DataFrame) -> bool:
+    """Whether most labels are text that spells a decimal number, or a value of their own column."""
+    values = sum(
+        bool(
+            re.fullmatch(r"\s*-?\d+\.[\d.]+", label) or label.strip() in map(str.strip, Cells.of(top).texts.to_pylist())
+        )
+        for label, top in table.head(TOP_ROWS).items()
+        if isinstance(label, str)
+    )
+    return values > len(table.columns) / 2
 
 
 def _require_within_limits(rows: int, columns: int) -> None:

@@ -52,11 +52,15 @@ def _is_single(dtype: object) -> bool:
 
 def cell_text(cell: object) -> str:
     if isinstance(cell, float | np.floating):
-        return BLANK if cell != cell else str(int(cell)) if cell.is_integer() and abs(cell) < 2**63 else str(cell)
+        return (
+            BLANK if cell != cell else str(int(cell)) if cell.is_integer() and abs(float(cell)) < 2**63 else str(cell)
+        )
     if cell is None or cell is pd.NA or cell is pd.NaT:
         return BLANK
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ", "seconds")[:19]
+    if isinstance(cell, datetime.timedelta):
+        return cell_text(cell.total_seconds())
     if isinstance(cell, bytes):
         return cell.decode(errors="replace")
     # A lone surrogate would stop the run, and so give away the row that holds it.

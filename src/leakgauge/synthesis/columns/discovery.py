@@ -104,8 +104,7 @@ def _notation(declared: Column, weights: dict[Shape, float]) -> Notation | None:
     if declared.type in (None, *LISTED_TYPES):
         return None if CODE in weights else best_notation(weights)
     if declared.format:
-        step = 1 if "%S" in declared.format else 60 if "%H" in declared.format else 86_400
-        return DateNotation(declared.format, step)
+        return DateNotation.of(declared.format)
     if declared.type == "date":
         return best_notation(weights, DateNotation) or DateNotation()
     seen = best_notation(weights, NumberNotation)

@@ -22,6 +22,7 @@ MOST_PLACES = 6
 LARGEST = 1e100
 FIRST_SECOND, LAST_SECOND = -30_610_224_000, 253_402_300_799
 """The years with four digits."""
+DAY = 86_400
 
 
 @dataclass(frozen=True, order=True)
@@ -48,7 +49,7 @@ class NumberNotation:
 
     def to_units(self, values: Floats) -> Floats:
         units = values.clip(-LARGEST, LARGEST) * self.units_per_one
-        return (units.round() if self.whole_units else units) + 0.0  # adding zero merges −0 with 0
+        return np.asarray((units.round() if self.whole_units else units) + 0.0)  # adding zero merges −0 with 0
 
     def values(self, units: Floats) -> Floats:
         return units / self.units_per_one
@@ -69,16 +70,27 @@ class NumberNotation:
 @dataclass(frozen=True, order=True)
 class DateNotation:
     format: str = "%Y-%m-%d"
-    step: int = 86_400
+    step: int = DAY
     """Seconds in a unit."""
     padded: bool = True
     """Whether days and months below 10 start with a zero."""
+    padded_hour: bool = True
+    fraction: int = 0
+    """Digits after the seconds. They are dropped on reading, and written as zeros."""
 
     whole_units = True
 
+    @classmethod
+    def of(cls, layout: str) -> "DateNotation":
+        return cls(layout, 1 if "%S" in layout else 60 if "%H" in layout or "%I" in layout else DAY)
+
     def read(self, texts: pa.Array) -> Floats:
-        moments = pc.strptime(pc.utf8_trim_whitespace(texts), self.format, "s", error_is_null=True)
+        """A moment with an offset is moved to UTC, and a time of day counts from midnight."""
+        texts = pc.replace_substring_regex(pc.utf8_trim_whitespace(texts), r"(:\d\d)\.\d+", r"\1")
+        moments = pc.strptime(texts, self.format, "s", error_is_null=True)
         seconds = moments.cast(pa.int64()).to_numpy(zero_copy_only=False).astype(float)
+        if self.format.startswith(("%H", "%I")) and "%d" not in self.format:
+            seconds %= DAY
         return self.to_units(np.where(seconds >= FIRST_SECOND, seconds, np.nan))
 
     def to_units(self, values: Floats) -> Floats:
@@ -89,8 +101,17 @@ class DateNotation:
         return (units * self.step).clip(FIRST_SECOND, LAST_SECOND)
 
     def write(self, units: Floats) -> list[str]:
-        texts = pd.DatetimeIndex(self.values(units).astype("datetime64[s]")).strftime(self.format)
-        return list(texts if self.padded else texts.str.replace(r"(?<![\d:])0(?=\d[/. ,-])", "", regex=True))
+        layout = self.format.replace("%S", f"%S.{'0' * self.fraction}".rstrip(".")).replace("%z", "+00:00")
+        texts = pd.DatetimeIndex(self.values(units).astype("datetime64[s]")).strftime(layout)
+        if not self.padded:
+            texts = texts.str.replace(r"(?<![\d:])0(?=\d[/. ,-])", "", regex=True)
+        if not self.padded_hour:
+            texts = texts.str.replace(r"(^| )0(\d:)", r"\1\2", regex=True)
+        return list(texts)
+
+
+DIGIT_DATE = "%Y%m%d"
+"""The one format whose dates are numbers too."""
 
 
 Notation: TypeAlias = NumberNotation | DateNotation

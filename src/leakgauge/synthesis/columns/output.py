@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from leakgauge.synthesis.columns.cells import BLANK, cell_text
 from leakgauge.synthesis.columns.domain import NUMBER, POOLED, Domain, Values
-from leakgauge.synthesis.columns.notation import NumberNotation
+from leakgauge.synthesis.columns.notation import DIGIT_DATE, DateNotation, NumberNotation
 
 POOLED_TEXT = "(other)"
 _INFERRED = re.compile(r"object|str|(int64|float64|double|bool|null|string|large_string|string_view)(\[pyarrow\])?")
@@ -44,7 +44,7 @@ def as_typed(domain: Domain, values: Values, stored: Any) -> pd.Series:
     if _INFERRED.fullmatch(str(stored)):
         return column
     with suppress(ValueError, TypeError, NotImplementedError, OverflowError):
-        return _cast(as_text(domain, values) if stored.kind in "Mm" and not domain.notation else column, stored)
+        return _cast(column, stored)
     return column
 
 
@@ -59,6 +59,8 @@ def _inferred(domain: Domain, values: Values) -> pd.Series:
         whole = notation == NumberNotation() and not domain.levels and np.abs(numbers).max() < 2**63
         return pd.Series(numbers.astype(np.int64) if whole else numbers)
     text = as_text(domain, values)
+    if notation == DateNotation(DIGIT_DATE) and not words:
+        return pd.to_numeric(text.astype(object))
     if notation or not words:
         return text
     if words <= {"True", "False"}:
@@ -74,17 +76,23 @@ def _is_dictionary(stored: Any) -> bool:
 
 
 def _cast(column: pd.Series, stored: Any) -> pd.Series:
+    arrow = getattr(stored, "pyarrow_dtype", pa.null())
     if stored.kind == "M":
         moments = pd.to_datetime(column, format="ISO8601", errors="coerce")
-        zone = getattr(getattr(stored, "pyarrow_dtype", stored), "tz", None)
+        zone = getattr(arrow, "tz", getattr(stored, "tz", None))
         column = moments.dt.tz_localize(zone, ambiguous=True, nonexistent="shift_forward")
+    elif pa.types.is_time(arrow):
+        column = pd.to_datetime(column, format="mixed", errors="coerce").dt.time
+    elif pa.types.is_decimal(arrow):
+        largest = (10**arrow.precision - 1) / 10**arrow.scale
+        column = column.astype(float).clip(-largest, largest)
     elif stored.kind in "iu":
         limits = np.iinfo(getattr(stored, "numpy_dtype", stored))
         column = column.clip(limits.min, limits.max).round()
     elif isinstance(stored, pd.PeriodDtype):
         column = column.astype("str")
     elif stored.kind == "m":
-        column = pd.to_timedelta(column, errors="coerce")
+        column = pd.to_timedelta(pd.to_numeric(column, errors="coerce"), unit="s")
     if isinstance(stored, pd.ArrowDtype):
-        return pd.Series(pd.arrays.ArrowExtensionArray(pa.array(column, from_pandas=True).cast(stored.pyarrow_dtype)))
+        return pd.Series(pd.arrays.ArrowExtensionArray(pa.array(column, from_pandas=True).cast(arrow)))
     return column.astype(stored)

@@ -40,7 +40,8 @@ class Line:
 
     def edges(self, cuts: Floats) -> Floats:
         first, last = max(self.low, -LARGEST), self.after(np.array([min(self.high, LARGEST)]))[0]
-        return np.unique(np.append(np.ceil(cuts) if self.whole else cuts, [first, last]).clip(first, last)) + 0.0
+        edges: Floats = np.append(np.ceil(cuts) if self.whole else cuts, [first, last]).clip(first, last)
+        return np.unique(edges) + 0.0
 
 
 def learn_pieces(
@@ -51,7 +52,7 @@ def learn_pieces(
     points = np.array(point_masses, float)
     magnitudes = 2.0 ** np.arange(0 if line.whole else -64, 100 if not line.whole else 72)
     bounded = math.isfinite(line.high - line.low)
-    even = np.linspace(line.low, line.high, 9) if bounded else []
+    even = np.linspace(line.low, line.high, 9) if bounded else np.empty(0)
     sigma = budget.scale(share / ROUNDS)
     # Counts and grades are small whole numbers, each worth its own piece if the table is large enough.
     small = np.arange(min(SMALL_NUMBERS, rows / max(PIECE_SIGMAS * sigma, 1)) * line.whole)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from leakgauge.data.spellings import DecimalMark
-from leakgauge.synthesis.columns.notation import MOST_PLACES, DateNotation, Notation, NumberNotation
+from leakgauge.synthesis.columns.notation import DAY, DIGIT_DATE, MOST_PLACES, DateNotation, Notation, NumberNotation
 
 Shape: TypeAlias = tuple[Notation, ...]
 """The notations that fit one cell."""
@@ -23,15 +23,28 @@ _DAYS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%m/%d/%y", "%d/%m/%y"),
     *("%d.%m.%y", "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%d %B %Y", "%B %d, %Y"),
 )
-_CLOCKS = {"": 86_400, " %H:%M": 60, " %H:%M:%S": 1, "T%H:%M:%S": 1, "T%H:%M:%SZ": 1}
-_FIELDS = {"Y": "9999", "b": "[A-Za-z]{3}", "B": "[A-Za-z]{3,9}"}
-_DATES = {
-    DateNotation(day + clock, step): re.compile(
-        re.sub("%(.)", lambda field: _FIELDS.get(field[1], "99?"), re.escape(day + clock))
-    )
-    for day in _DAYS
-    for clock, step in _CLOCKS.items()
+_CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
+_ISO_CLOCKS = ("T%H:%M", "T%H:%M:%S", "T%H:%M:%SZ", "T%H:%M:%S%z", " %H:%M:%S%z")
+_LAYOUTS = (
+    *_DAYS,
+    *(f"{day} {clock}" for day in _DAYS for clock in _CLOCKS),
+    *(_DAYS[0] + clock for clock in _ISO_CLOCKS),
+    *_CLOCKS,
+)
+_FIELDS = {
+    "Y": "9999",
+    "b": "[A-Za-z]{3}",
+    "B": "[A-Za-z]{3,9}",
+    "M": "99",
+    "S": r"99(?:\.(?P<fraction>9{1,9}))?",
+    "p": "[AP]M",
+    "z": "[-+]99:?99",
 }
+_DATES = {
+    DateNotation.of(layout): re.compile(re.sub("%(.)", lambda field: _FIELDS.get(field[1], "99?"), re.escape(layout)))
+    for layout in _LAYOUTS
+}
+_RECENT_DAY = r"^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
 _MARKS: dict[DecimalMark, tuple[str, ...]] = {".": ("", ",", "'"), ",": ("", ".", " ", "\u00a0", "\u202f")}
 """The thousands marks that go with each decimal mark, the likelier first."""
 # At most 15 digits before the decimal mark: a longer number is a code that a float cannot hold.
@@ -43,8 +56,11 @@ _NUMBERS = {
     for decimal, marks in _MARKS.items()
     for thousands in marks
 }
-_PREFERENCE = [*_NUMBERS, *_DATES]
-_PLAUSIBLE = r"^[-+$€£¥\s]*(?:[A-Za-z]{3,9} )?[.,]?\d[\d\s\x{a0}\x{202f}.,:'/+%€eETZ-]*(?:[A-Za-z]{3,9}[ -][\d :]+)?$"
+_PREFERENCE = [DateNotation(DIGIT_DATE), *_NUMBERS, *_DATES]
+"""Between notations that fit the same cells: eight digits are a date only if no common number contradicts it."""
+_PLAUSIBLE = (
+    r"^[-+$€£¥\s]*(?:[A-Za-z]{3,9} )?[.,]?\d[\d\s\x{a0}\x{202f}.,:'/+%€eETZ-]*(?:[A-Za-z]{3,9}[ -][\d :.]+)?(?:[AP]M)?$"
+)
 
 
 def shapes_of(texts: pa.Array) -> tuple[NDArray[np.intp], list[Shape]]:
@@ -77,16 +93,26 @@ def _shapes_of_mask(mask: str, texts: pa.Array) -> Iterator[tuple[Shape, NDArray
         if parts := pattern.match(mask):
             fits.update(_number_fits(number, parts, texts))
     for date, pattern in _DATES.items() if not fits else ():
-        if pattern.fullmatch(mask):
-            seconds = replace(date, step=1).read(texts)
-            padded = not re.search(r"(?<![9:])9[/. ,-]", mask)
-            midnight = seconds % 86_400 == 0
-            fits[replace(date, padded=padded, step=86_400)] = midnight
-            if date.step < 86_400:
-                fits[replace(date, padded=padded)] = ~midnight & ~np.isnan(seconds)
+        if parts := pattern.fullmatch(mask):
+            fits.update(_date_fits(date, parts, texts))
+    if mask == "9" * 8:
+        fits[DateNotation(DIGIT_DATE)] = np.asarray(pc.match_substring_regex(texts, _RECENT_DAY))
     signatures = sum((fit * (1 << bit) for bit, fit in enumerate(fits.values())), start=np.zeros(len(texts), int))
     for signature in np.unique(signatures[signatures > 0]):
         yield tuple(notation for bit, notation in enumerate(fits) if signature >> bit & 1), signatures == signature
+
+
+def _date_fits(date: DateNotation, parts: re.Match[str], texts: pa.Array) -> dict[Notation, NDArray[np.bool_]]:
+    """A column whose clocks all show midnight holds days."""
+    spelled = replace(
+        date,
+        padded=not re.search(r"(?<![9:])9[/. ,-]", parts[0].partition(":")[0]),
+        padded_hour=not re.search("(^| )9:", parts[0]),
+        fraction=len(parts.groupdict().get("fraction") or ""),
+    )
+    seconds = replace(date, step=1).read(texts)
+    midnight = seconds % DAY == 0
+    return {spelled: ~midnight & ~np.isnan(seconds), replace(spelled, step=DAY): midnight}
 
 
 def _number_fits(number: NumberNotation, parts: re.Match[str], texts: pa.Array) -> dict[Notation, NDArray[np.bool_]]:
@@ -116,7 +142,13 @@ def best_notation(weights: Mapping[Shape, float], kind: type[Notation] | None = 
     family = min(totals, key=lambda family: (-totals[family], _PREFERENCE.index(family)))
     if isinstance(family, DateNotation):
         dates = [member for member in members[family] if isinstance(member, DateNotation)]
-        return replace(family, step=min(date.step for date in dates), padded=all(date.padded for date in dates))
+        return DateNotation(
+            family.format,
+            step=min(date.step for date in dates),
+            padded=all(date.padded for date in dates),
+            padded_hour=all(date.padded_hour for date in dates),
+            fraction=max(date.fraction for date in dates),
+        )
     numbers = [member for member in members[family] if isinstance(member, NumberNotation)]
     return replace(max(numbers), places=max(one.places for one in numbers), padded=min(one.padded for one in numbers))
 
@@ -124,4 +156,4 @@ def best_notation(weights: Mapping[Shape, float], kind: type[Notation] | None = 
 def _family(notation: Notation) -> Notation:
     if isinstance(notation, NumberNotation):
         return NumberNotation(notation.decimal, notation.thousands)
-    return next(date for date in _DATES if date.format == notation.format)
+    return DateNotation.of(notation.format)

@@ -42,7 +42,7 @@ def grow_network(
         if len(parents) > 1:
             noisy = curator.measure(chosen, step * (1 - CHOICE_SHARE))
             share -= step * (1 - CHOICE_SHARE)
-            weights = _conditional(noisy, population.count(parents) * scale, variables[child])
+            weights = _conditional(noisy, population.count(parents).astype(float) * scale, variables[child])
             measured.append(chosen)
         population.cells[child] = draw_within(population.index(parents), weights, rng)
         waiting.remove(child)
@@ -54,7 +54,7 @@ def grow_network(
         known: dict[Marginal, Floats] = {}
         for marginal in _new_candidates(chosen, waiting, variables):
             if marginal[:-1] not in known:
-                known[marginal[:-1]] = population.count(marginal[:-1]) * scale
+                known[marginal[:-1]] = population.count(marginal[:-1]).astype(float) * scale
             predicted = _independent(known[marginal[:-1]], variables[marginal[-1].column], marginal[-1].size)
             candidates[marginal] = curator.worth(marginal, predicted, step * (1 - CHOICE_SHARE))
         chosen = curator.choose("the next column and its parents", candidates, step * CHOICE_SHARE)

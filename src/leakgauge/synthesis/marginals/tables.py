@@ -63,7 +63,7 @@ class Rows:
 
     def index(self, marginal: Marginal) -> Codes:
         """Each row's position in the flattened marginal."""
-        index = np.zeros(len(self), np.int16 if size_of(marginal) < 2**15 else np.int32)
+        index: Codes = np.zeros(len(self), np.int16 if size_of(marginal) < 2**15 else np.int32)
         for view in marginal:
             if view.size > 1:
                 index *= view.size

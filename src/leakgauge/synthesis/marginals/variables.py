@@ -31,7 +31,7 @@ class Variable:
 
     @property
     def size(self) -> int:
-        return self.table.shape[1]
+        return int(self.table.shape[1])
 
     @cached_property
     def _merges(self) -> tuple[Indices, Floats]:

@@ -22,7 +22,7 @@ class OneHot:
     levels: int
 
     def __call__(self, values: Matrix) -> NDArray[Any]:
-        return (values[:, None] == np.arange(self.levels)) * np.float32(ONE_HOT_WEIGHT)
+        return np.asarray((values[:, None] == np.arange(self.levels)) * np.float32(ONE_HOT_WEIGHT))
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Presence:
     weight: float
 
     def __call__(self, values: Matrix) -> Matrix:
-        return self.weight * (values > 0)
+        return np.where(values > 0, float(self.weight), 0.0)
 
 
 @dataclass(frozen=True)
