@@ -14,7 +14,7 @@ from leakgauge.synthesis.schema import Column, Schema
 from leakgauge.synthesis.study.noise import SeededNoise
 
 EPSILON, DELTA = 1, 0.01
-TRIALS = 120
+TRIALS = 600
 CONFIDENCE = 0.975
 """Of each of the two error rates, so 95% of both."""
 SCHEMA = Schema(tuple(Column(name, "category", levels=("a", "b"), blanks=False) for name in "xyz"))
@@ -29,7 +29,7 @@ class Watched(SeededNoise):
 
     def __init__(self, seed, strength):
         super().__init__(seed)
-        self.strength, self.evidence, self.precision = strength, 0.0, 0.0
+        self.strength, self.evidence = strength, 0.0
 
     def gaussian(self, counts, scale):
         noisy = super().gaussian(counts, scale * self.strength)
@@ -60,5 +60,5 @@ def lower_bound(method, strength):
 def test_the_measured_loss_stays_under_the_claim_and_passes_it_with_weak_noise(method, monkeypatch):
     # Fewer synthetic rows change no noise, and save most of the time.
     monkeypatch.setattr("leakgauge.synthesis.marginals.generator.POPULATION", (500, 500))
-    assert lower_bound(method, 1) < EPSILON
+    assert 0 < lower_bound(method, 1) < EPSILON
     assert lower_bound(method, 0.2) > EPSILON
