@@ -89,8 +89,15 @@ def test_other_text_is_another_level(repeats):
     assert factorize(repeated([41, "41", "041", 41.0, "None"], repeats)).codes[:5].tolist() == [0, 0, 1, 0, 2]
 
 
-def test_a_small_batch_among_many_levels():
-    assert levels_of(np.arange(5000) * 3).find(as_column(["3", "4", None] * 20)).tolist() == [1, 5000, 5000] * 20
+@pytest.mark.parametrize("spell", [int, str])
+@pytest.mark.parametrize("missing", [[], [None]])
+def test_the_first_and_the_later_small_batches_among_many_levels(spell, missing):
+    fitted = [spell(3 * number - 3) for number in range(5000)] + missing
+    levels = factorize(as_column(pd.Series(fitted, dtype="Int64" if spell is int else "str"))).levels
+    asked, unseen = ["3", -3, 6.0, None, "4", "03", "-0", "oak", 2**63, "9" * 5000], len(fitted)
+    for repeats in [1, 5] * 20:
+        assert levels.find(as_column(asked * repeats)).tolist() == [2, 0, 3, 5000, *[unseen] * 6] * repeats
+        assert levels.find(as_column([None])).tolist() == [5000]
 
 
 def test_threads_give_the_same_codes():

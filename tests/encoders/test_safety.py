@@ -14,6 +14,7 @@ from sklearn.model_selection import GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from leakgauge import check
 from leakgauge.encoders import EmbeddingEncoder, OrderedTargetEncoder, TargetEncoder, WoeEncoder
 from leakgauge.encoders.leave_one_out import LeaveOneOutEncoder
 from leakgauge.encoders.naive import NaiveTargetEncoder
@@ -179,3 +180,10 @@ def test_how_the_target_was_read_is_shown():
     assert encoder.encodings_[0].tolist() == [[0.5, 0, 0.5], [0, 1, 0]]
     assert encoder.get_feature_names_out().tolist() == ["x0_0", "x0_1", "x0_2"]
     assert encoder.fit(list("aaabbb"), [3, 8, 3, 15, 8, 21]).task_ == "regression"
+
+
+def test_check_passes_the_default_and_finds_as_many_folds_as_rows():
+    X, y = noise(300, 5)
+    X = pd.DataFrame({"x": X[:, 0].astype(str)})
+    assert not check(TargetEncoder(), X, y).leaks
+    assert check(TargetEncoder(cv=300), X, y).leaks

@@ -103,11 +103,11 @@ def as_keys(column: Column) -> pa.ChunkedArray | pa.Array | None:
         return None
     try:
         if isinstance(column, np.ndarray):
-            if column.dtype.kind in "OT":
+            if column.dtype.kind in "OTU":  # Given numpy's own strings, Arrow would cut them at a NUL.
                 return pa.array(column.astype(object, copy=False), TEXT, from_pandas=True)
             if column.dtype.kind == "f":
                 return pa.array(column, from_pandas=True).cast(pa.int64())
-            if column.dtype.kind not in "iuU":
+            if column.dtype.kind not in "iu":
                 return None
             column = pa.array(column)
         elif not isinstance(column, pa.ChunkedArray):

@@ -3,6 +3,7 @@
 Rows are only touched by compiled code; Python sees distinct values at most.
 """
 
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -29,6 +30,7 @@ BLOCK = 2**16
 
 _ROWS_A_THREAD = 200_000
 _SAMPLE, _FEW_LEVELS = 4096, 3600
+_SCANNED_BATCHES = 30
 FLAGS = (("0", "False", "false", "FALSE"), ("1", "True", "true", "TRUE"))
 
 
@@ -42,6 +44,7 @@ class Levels:
         self.originals = originals
         """The values as given, where the keys are only their text: fractions, booleans, dates."""
         self._declared: tuple[pd.Index, Codes] | None = None
+        self._batches = 0
 
     def __len__(self) -> int:
         return len(self.keys) + self.has_missing
@@ -73,35 +76,43 @@ class Levels:
 
     def find(self, column: Column) -> Codes:
         """Each row's code, or `len(self)` where its level is not one of these."""
-        unseen = len(self)
         declared = self._declared
         if declared and isinstance(column, pd.Categorical) and column.categories is declared[0]:
             return look_up(declared[1], column.codes)
         if len(column) <= FEW_ROWS:
-            return np.array([self._by_text.get(text, unseen) for text in level_texts(column)], dtype=np.intp)
+            return self._find_texts(level_texts(column))
         column = _compacted(column)
         keys = as_keys(column)
-        if keys is not None and keys.type == TEXT and not self._is_flag:
+        if keys is not None and (keys.type == TEXT or self.keys.type != TEXT) and not self._is_flag:
             return self._find_keys(keys)
-        many = self.keys.type != TEXT and len(column) > len(self) > _FEW_LEVELS
-        if many and _is_whole_numbers(keys) and _varied(keys):
-            codes = pd.Index(self.keys.to_numpy()).get_indexer(np.asarray(keys))
-            return np.where(codes < 0, np.int32(unseen), codes.astype(np.int32))
         codes, levels = _code(column, keys)
-        return look_up(np.append(self._find_keys(levels.keys), len(self.keys)).astype(np.int32), codes)
+        found = np.append(self._find_keys(levels.keys), len(self.keys))
+        return look_up(found.astype(np.int16 if len(self) < 2**15 else np.int32), codes)
 
     def _find_keys(self, keys: pa.Array) -> Codes:
-        # Arrow would hash every known level again for each small batch.
+        # Every known level would be hashed again for each small batch.
         if len(keys) * 50 < len(self.keys) or self._is_flag:
-            return np.array([self._by_text.get(text, len(self)) for text in keys.cast(TEXT).to_pylist()], np.intp)
+            return self._find_texts(keys.cast(TEXT).to_pylist())
         known = self.keys
         if keys.type != known.type:
             keys, known = keys.cast(TEXT), self.text()
-        if self.has_missing:
+        if self.has_missing and keys.null_count:
             known = pa.concat_arrays([known, pa.nulls(1, known.type)])
-        # Each thread hashes the known levels again.
-        parts = in_slices(lambda part: whole(pc.index_in(part, value_set=known)), keys, 10 * len(known))
-        return _indices(whole(pa.chunked_array(parts)), len(self))
+        return _positions(keys, known, len(self))
+
+    def _find_texts(self, texts: list[str | None]) -> Codes:
+        self._batches += 1
+        # A dictionary of very many levels pays only after many batches. Until then, scan for the few that are asked.
+        scans = len(self.keys) > _FEW_LEVELS and self._batches <= _SCANNED_BATCHES
+        codes, unseen = self._scanned_for(texts) if scans else self._by_text, len(self)
+        return np.array([codes.get(text, unseen) for text in texts], dtype=np.intp)
+
+    def _scanned_for(self, texts: list[str | None]) -> dict[str | None, int]:
+        present = {text for text in texts if text is not None}
+        asked = pa.array(present if self.keys.type == TEXT else _integers_among(present), self.keys.type)
+        codes = np.flatnonzero(_positions(self.keys, asked, -1) >= 0)
+        found = self.keys.take(codes).cast(TEXT).to_pylist()
+        return {None: len(self.keys), **dict(zip(found, codes.tolist(), strict=True))}
 
     @cached_property
     def _by_text(self) -> dict[str | None, int]:
@@ -197,8 +208,8 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
             low, high = int(numbers.min()), int(numbers.max())
             if high - low <= len(numbers):
                 return numbers - low, Levels(pa.array(np.arange(high - low + 1) + low))
-            if _varied(keys):  # Arrow's hash table would take three times the memory.
-                codes, distinct = pd.factorize(numbers)
+            if len(numbers) > _SAMPLE:  # On integers, Arrow's hash table takes three times the time and the memory.
+                codes, distinct = pd.factorize(numbers, size_hint=_SAMPLE)
                 return codes.astype(np.int32), Levels(pa.array(distinct))
         column = _dictionary_encode(keys)
         return _indices(column.indices, -1), Levels(column.dictionary)
@@ -217,6 +228,25 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
     return _code_distinct(codes, distinct)
 
 
+def _positions(keys: pa.Array, known: pa.Array, absent: int) -> Codes:
+    """The position of each key among the known ones, which are distinct and of its type."""
+    if _is_whole_numbers(keys) and _is_whole_numbers(known):
+        index, numbers = pd.Index(known.to_numpy(), copy=False), keys.to_numpy()
+        positions = np.empty(len(numbers), dtype=np.int32)
+        for start in range(0, len(numbers), BLOCK):
+            positions[start : start + BLOCK] = index.get_indexer(numbers[start : start + BLOCK])
+        np.putmask(positions, positions < 0, absent)
+        return positions
+    # Each thread hashes the known levels again.
+    parts = in_slices(lambda part: whole(pc.index_in(part, value_set=known)), keys, 10 * len(known))
+    return _indices(whole(pa.chunked_array(parts)), absent)
+
+
+def _integers_among(texts: set[str]) -> set[int]:
+    numbers = (int(text) for text in texts if re.fullmatch(r"-?[0-9]{1,19}", text))
+    return {number for number in numbers if -(2**63) <= number < 2**63}
+
+
 def _is_whole_numbers(keys: pa.Array | None) -> bool:
     return keys is not None and keys.type != TEXT and len(keys) > 0 and not keys.null_count
 
@@ -227,16 +257,29 @@ def _varied(keys: pa.Array) -> bool:
 
 
 def _compacted(column: Column) -> Column:
-    """Many Python strings of few levels as a dictionary, so that only a block of their text is copied at a time."""
-    if len(column) <= BLOCK or not isinstance(column, np.ndarray) or column.dtype != object:
+    """Many numpy or Python strings of few levels as a dictionary, so that at most a block of their text is copied."""
+    if len(column) <= BLOCK // 2 or not isinstance(column, np.ndarray) or column.dtype.kind not in "OU":
         return column
+    # Rows with the same bytes are the same text or the same Python object, and only one of them need be read.
+    repeats = not _varied(_row_bytes(column[: _SAMPLE + 1]))
     blocks = []
     for start in range(0, len(column), BLOCK // 2):
-        keys = as_keys(column[start : start + BLOCK // 2])
-        if keys is None or _varied(keys):
+        block = column[start : start + BLOCK // 2]
+        if repeats:
+            alike = _row_bytes(block).dictionary_encode()
+            one_each = np.empty(len(alike.dictionary), dtype=np.intp)
+            one_each[alike.indices.to_numpy()] = np.arange(len(block))
+            block = block[one_each]
+        keys = as_keys(block)
+        if keys is None or (start == 0 and not repeats and _varied(keys)):
             return column
-        blocks.append(keys.dictionary_encode())
+        encoded = whole(keys).dictionary_encode()
+        blocks.append(encoded.take(alike.indices) if repeats else encoded)
     return pa.chunked_array(blocks)
+
+
+def _row_bytes(column: NDArray[Any]) -> pa.Array:
+    return pa.Array.from_buffers(pa.binary(column.itemsize), len(column), [None, pa.py_buffer(column.tobytes())])
 
 
 def _dictionary_encode(keys: pa.Array | pa.ChunkedArray) -> pa.DictionaryArray:
@@ -271,6 +314,6 @@ def _code_distinct(codes: Codes, distinct: Column) -> tuple[Codes, Levels]:
 
 
 def _indices(indices: pa.Array, missing: int) -> Codes:
-    if indices.type != pa.int32():
+    if indices.type not in (pa.int16(), pa.int32()):
         indices = indices.cast(pa.int32())
     return np.asarray((indices.fill_null(missing) if indices.null_count else indices).to_numpy())

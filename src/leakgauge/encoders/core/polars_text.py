@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from leakgauge.data.level_keys import Column, as_column
-from leakgauge.data.levels import factorize, in_slices, look_up
+from leakgauge.data.levels import BLOCK, factorize, in_slices
 
 _MOST_LISTED_ROWS = 200
 _FEWEST_HASHED_ROWS = 50_000
@@ -28,19 +28,25 @@ def read_series(series: Any) -> Column:
     guesses = np.zeros(_SLOTS, dtype=np.uint32)
     guesses[_slots(common)] = np.arange(len(common))
 
-    def guess(part: Any) -> tuple[Any, Any]:
-        """A hash is only a guess, so each is checked against the text."""
-        codes = look_up(guesses, _slots(part))
-        return codes.view(np.int32), common.gather(codes).ne_missing(part).to_numpy()
+    codes = np.empty(len(series), dtype=np.int16)
 
-    codes, wrong = map(np.concatenate, zip(*in_slices(guess, series), strict=True))
-    missed = np.flatnonzero(wrong)
+    def guess(rows: range) -> Any:
+        """A hash is only a guess, so each is checked against the text. Returns the rows where it was wrong."""
+        wrong = []
+        for start in rows[::BLOCK]:
+            block = series.slice(start, min(BLOCK, rows.stop - start))
+            codes[start : start + len(block)] = guessed = guesses.take(_slots(block), mode="wrap")
+            wrong.append(start + np.flatnonzero(common.gather(guessed).ne_missing(block).to_numpy()))
+        return np.concatenate(wrong)
+
+    missed = np.concatenate(in_slices(guess, range(len(series))))
     # The common levels come first, and so keep their numbers.
     rest = factorize(pa.chunked_array([common.to_arrow(), series.gather(missed).to_arrow()]))
+    codes = codes if len(rest.levels) < 2**15 else codes.astype(np.int32)
     codes[missed] = rest.codes[len(common) :]
     missing = codes == len(rest.levels.keys) if rest.levels.has_missing else None
     return pa.chunked_array([pa.DictionaryArray.from_arrays(codes, rest.levels.keys, mask=missing, safe=False)])
 
 
 def _slots(series: Any) -> Any:
-    return (series.hash() & (_SLOTS - 1)).to_numpy().view(np.int64)
+    return series.hash().to_numpy().view(np.int64) & (_SLOTS - 1)
