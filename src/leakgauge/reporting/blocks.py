@@ -55,8 +55,8 @@ def one(rows: Iterable[Row], **values: Any) -> Row:
 def number(value: float | None, spec: str = ".3f") -> str:
     if value is None or math.isnan(value):
         return "–"
-    # Adding 0.0 turns a negative zero, left by rounding, into a plain one.
-    return format(float(format(value, spec.replace(",", ""))) + 0.0, spec).replace("-", "−")
+    # A signed figure keeps its sign when it rounds to zero, since a verdict can rest on it.
+    return format(value + 0.0, spec if spec.startswith("+") else f"z{spec}").replace("-", "−")
 
 
 def ranged(row: Row, column: str, spec: str = "+.3f", scale: float = 1) -> str:

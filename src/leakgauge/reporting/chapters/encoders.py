@@ -23,7 +23,11 @@ TERMS = {
 }
 TABLES = {
     "adult": ("Adult with a noise ID", "Adult's columns of text and some of its numbers, with a random ID added."),
-    "many_levels": ("An informative column with many levels", "Each level has its own effect on the label."),
+    "many_levels": (
+        "An informative column with many levels",
+        "Each level has its own effect on the label. Naive encoding has a head start on the holdout here, since it "
+        "reads a quarter more rows than a fold's training part.",
+    ),
 }
 
 

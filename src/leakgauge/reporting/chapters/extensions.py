@@ -160,7 +160,7 @@ def write(study: Study, tables: Tables) -> Chapter:
             answer = _fill(question.answer, tables("summary"))
             scores = grids.scores(tables, shown_conditions(study, [own[question.chart]]), "The scores")
             shown = [_trials(question, tables("matched")), scores]
-            findings.append(answer)
+            findings.append(f"{question.title}. {answer}")
             items.append(Item(f"{position}. {question.title}", [question.method, answer], [question.chart], shown))
     if "forecast" in own:
         text = (
@@ -207,6 +207,6 @@ def _forecast_errors(rows: list[Row]) -> Iterator[str]:
     if linear and tree:
         yield (
             f"The closed-form forecast is within {number(max(map(abs, linear)))} of a linear model's CV score in "
-            f"{len(linear)} conditions. Less LightGBM's, it runs from {number(min(tree), '+.3f')} to "
-            f"{number(max(tree), '+.3f')}."
+            f"{len(linear)} conditions. The forecast minus LightGBM's score runs from "
+            f"{number(min(tree), '+.3f')} to {number(max(tree), '+.3f')}."
         )

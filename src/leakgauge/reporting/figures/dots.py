@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from leakgauge.reporting.figures.estimates import AXIS_LABELS, add_legend, plot_estimates, read_estimates
 from leakgauge.reporting.style import GREY
@@ -31,6 +31,7 @@ def draw(
             axes.axvline(0, color=GREY, linewidth=1)
         if metric == "seconds":
             axes.set_xscale("log")
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
             axes.xaxis.set(
                 major_formatter=FuncFormatter(lambda value, _: f"{value:g}"), minor_formatter=NullFormatter()
             )

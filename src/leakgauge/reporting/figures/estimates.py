@@ -60,6 +60,6 @@ def add_legend(figure: Figure) -> None:
     }
     labels = sorted(entries, key=lambda label: label == "published")
     if len(labels) > 1:
-        figure.legend(
-            [entries[label] for label in labels], labels, loc="outside upper center", ncols=min(len(labels), 5)
-        )
+        # Inches for an entry: its marker, then its letters.
+        fitting = int(figure.get_figwidth() / (0.7 + 0.075 * max(map(len, labels))))
+        figure.legend([entries[label] for label in labels], labels, loc="outside upper center", ncols=max(fitting, 1))

@@ -40,7 +40,7 @@ def draw(
         # Titled panels are variations of one experiment, so they share a scale.
         like = figure.axes[index % len(metrics)] if titles and index >= len(metrics) else None
         axes = figure.add_subplot(rows, columns, index + 1, sharey=like)
-        _panel(axes, table, sweep, metric, series)
+        _panel(axes, table, sweep, metric, series, columns)
         if titles:
             axes.set_title(titles[index // len(metrics)])
         for ceiling in table[table["name"].isin(ceilings)].to_dict("records"):
@@ -51,7 +51,7 @@ def draw(
     return figure
 
 
-def _panel(axes: Axes, table: pd.DataFrame, sweep: Sweep, metric: str, series: Sequence[str]) -> None:
+def _panel(axes: Axes, table: pd.DataFrame, sweep: Sweep, metric: str, series: Sequence[str], columns: int) -> None:
     values = pd.Series(sweep.conditions)
     is_numeric = pd.api.types.is_any_real_numeric_dtype(values)
     values = values.sort_values() if is_numeric else values
@@ -67,5 +67,7 @@ def _panel(axes: Axes, table: pd.DataFrame, sweep: Sweep, metric: str, series: S
     if metric == "gap":
         axes.axhline(0, color=GREY, linewidth=1)
     axes.set_xticks(positions, [f"{value:,g}".replace("inf", "∞") if is_numeric else str(value) for value in values])
+    if len(values) * max(len(label.get_text()) for label in axes.get_xticklabels()) > 90 / columns:
+        axes.tick_params(axis="x", labelrotation=45)
     scale = " (log scale)" if on_log_scale else ""
     axes.set(xlabel=SETTING_LABELS.get(sweep.setting, sweep.setting) + scale, ylabel=AXIS_LABELS[metric])
