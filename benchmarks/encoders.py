@@ -4,6 +4,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import category_encoders
@@ -16,7 +17,8 @@ from sklearn import feature_extraction, preprocessing
 from benchmarks.harness import Cost, Result, time_call
 from leakgauge import encoders
 
-BUDGET = 0.2
+BUDGET = 0.3
+KINDS = ("text", "integer", "categorical")
 
 
 class PolarsTargetEncoder:
@@ -63,65 +65,66 @@ PEERS: dict[tuple[str, str], Callable[[], Any]] = {
 
 @dataclass(frozen=True)
 class Case:
+    """Gives two results: `fit_transform`, and `transform` of new rows."""
+
     encoder: str
     peer: str
     rows: int
     levels: int
     kind: str = "text"
-    transform_rows: int = 0
-    """Time `transform` on this many new rows. With 0, time `fit_transform`."""
+    new_rows: int | None = None
+    """As many as were fitted, by default."""
     memory: bool = False
 
 
 def run(quick: bool) -> Iterator[Result]:
     for case in _cases(quick):
         X, y = _table(case.rows, case.levels, case.kind)
-        X = pl.from_pandas(X) if case.peer == "polars" else X
-        ours = _measure(case, getattr(encoders, f"{case.encoder}Encoder"), X, y)
-        peer = _measure(case, PEERS[case.encoder, case.peer], X, y) if case.peer else None
-        call = f"transform of {case.transform_rows:,}" if case.transform_rows else "fit_transform"
-        name = f"{case.encoder} {call}: {case.rows:,} rows, {case.levels:,} {case.kind} levels"
-        uncrossed = case.peer == OTHER and case.encoder in ("Target", "Woe") and not case.transform_rows
-        yield Result(name, ours, case.peer, peer, "the peer does not cross-fit" if uncrossed else "")
+        # Reversed, so that it is not recognised as the fitted table.
+        new = X.take(np.arange(case.new_rows or case.rows)[::-1])
+        if case.peer == "polars":
+            X, new = pl.from_pandas(X), pl.from_pandas(new)
+        ours = _measure(getattr(encoders, f"{case.encoder}Encoder"), X, y, new, case.memory)
+        theirs = _measure(PEERS[case.encoder, case.peer], X, y, new, case.memory) if case.peer else (None, None)
+        table = f"{case.rows:,} rows, {case.levels:,} {case.kind} levels"
+        note = "the peer does not cross-fit" if case.peer == OTHER and case.encoder in ("Target", "Woe") else ""
+        yield Result(f"{case.encoder} fit_transform: {table}", ours[0], case.peer, theirs[0], note)
+        call = f"transform of {case.new_rows:,}" if case.new_rows else "transform"
+        yield Result(f"{case.encoder} {call}: {table}", ours[1], case.peer, theirs[1])
 
 
 def _cases(quick: bool) -> Iterator[Case]:
-    large = 100_000 if quick else 1_000_000
-    for encoder, peer in PEERS:
-        yield Case(encoder, peer, large, 1000, memory=peer == SKLEARN)
-        yield Case(encoder, peer, large, 1000, transform_rows=large)
-    for encoder in (encoder for encoder, peer in PEERS if peer == SKLEARN):
-        yield Case(encoder, SKLEARN, 100, 10)
-        yield Case(encoder, SKLEARN, 10_000, 1000, transform_rows=1)
-    for kind in ("object", "integer", "categorical"):
-        yield Case("Target", SKLEARN, large, 1000, kind, memory=kind == "integer")
-        yield Case("OneHot", SKLEARN, large, 1000, kind)
-    for levels in (10, large // 10, large):
-        yield Case("Target", SKLEARN, large, levels, memory=levels == large)
+    large = 50_000 if quick else 1_000_000
+    for kind, levels in product(KINDS, (10, 1000, large)):
+        yield Case("Target", SKLEARN, large, levels, kind, memory=levels == 1000 or kind == "integer")
+    yield Case("Target", SKLEARN, large, 1000, "object")
+    for levels in (10, 1000, large):
         yield Case("Target", "polars", large, levels)
-    yield Case("OneHot", SKLEARN, large, large)
-    yield Case("Hashing", SKLEARN, large, large)
     yield Case("Target", SKLEARN, large // 10, 1000, memory=True)
+    yield Case("Target", SKLEARN, large // 10, large // 10, memory=True)
     yield Case("Target", SKLEARN, large * 10, 1000)
     yield Case("Target", "polars", large * 10, 1000)
     yield Case("Target", "", large * 10, 1000, memory=True)
-    yield Case("Embedding", "", large, 1000, memory=True)
-    yield Case("Parts", "", large, 1000, memory=True)
+    for encoder, peer in (("OneHot", SKLEARN), ("Ordinal", SKLEARN), ("Hashing", SKLEARN), ("Count", OTHER)):
+        for kind in KINDS:
+            yield Case(encoder, peer, large, 1000, kind, memory=kind == "text")
+        yield Case(encoder, peer, large, large)
+    for encoder in ("Target", "Ordinal", "OrderedTarget", "Woe"):
+        yield Case(encoder, OTHER, large, 1000)
+    for encoder in ("Target", "OneHot", "Ordinal", "Hashing"):
+        yield Case(encoder, SKLEARN, 100, 10, new_rows=1)
+    yield Case("Target", SKLEARN, large, large, "integer", new_rows=1)
+    for encoder in ("Embedding", "Parts"):
+        yield Case(encoder, "", large, 1000, memory=True)
 
 
-def _measure(case: Case, make: Callable[[], Any], X: Any, y: np.ndarray) -> Cost:
-    if case.transform_rows:
-        encoder = make()
-        encoder.fit_transform(X, y)
-        # Reversed, so that it is not recognised as the fitted table.
-        rows = np.arange(case.transform_rows)[::-1].copy()
-        call = partial(encoder.transform, X[rows] if case.peer == "polars" else X.take(rows))
-    else:
-
-        def call() -> Any:
-            return make().fit_transform(X, y)
-
-    return Cost(time_call(call, BUDGET).seconds, _peak_mb(call) if case.memory else None)
+def _measure(make: Callable[[], Any], X: Any, y: np.ndarray, new: Any, memory: bool) -> tuple[Cost, Cost]:
+    encoder = make()
+    fit, transform = (
+        Cost(time_call(call, BUDGET).seconds, _peak_mb(call) if memory else None)
+        for call in (partial(encoder.fit_transform, X, y), partial(encoder.transform, new))
+    )
+    return fit, transform
 
 
 def _table(rows: int, levels: int, kind: str) -> tuple[pd.DataFrame, np.ndarray]:
@@ -143,7 +146,7 @@ _POOLS: list[pa.MemoryPool] = []
 
 
 def _peak_mb(call: Callable[[], object]) -> float:
-    """What the call allocates beyond its input: the peak of Python and numpy, plus the peak of Arrow."""
+    """At most what the call allocates beyond its input: the peak of Python and numpy, plus the peak of Arrow."""
     usual = pa.default_memory_pool()
     _POOLS.append(pa.proxy_memory_pool(usual))
     pa.set_memory_pool(_POOLS[-1])

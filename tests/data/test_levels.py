@@ -84,6 +84,16 @@ def test_a_level_is_the_same_in_every_dtype(spellings, repeats):
 
 
 @each_size
+@pytest.mark.parametrize("seed", range(20))
+def test_a_mixed_column_is_found_as_it_was_numbered(seed, repeats):
+    cells = [True, np.False_, 0, 1, 1.0, "1", "True", 1.5, Decimal("1.50"), "oak", b"oak", None, np.nan, DAYS[0]]
+    column = repeated([cells[at] for at in np.random.default_rng(seed).integers(0, len(cells), 8)], repeats)
+    factor = factorize(column)
+    assert factor.levels.find(column).tolist() == factor.codes.tolist()
+    assert factor.levels.find(column[:8]).tolist() == factor.codes[:8].tolist()
+
+
+@each_size
 def test_other_text_is_another_level(repeats):
     assert levels_of([41, 41, 58]).find(repeated(["041", " 41", 41.5, "nan"], repeats)).tolist() == [2] * 4 * repeats
     assert factorize(repeated([41, "41", "041", 41.0, "None"], repeats)).codes[:5].tolist() == [0, 0, 1, 0, 2]

@@ -238,6 +238,7 @@ def test_groups_and_time_can_be_columns():
         (TargetEncoder(cv=[]), {}, "no splits"),
         (TargetEncoder(cv=[([0, 1], [1, 2])]), {}, "own label"),
         (TargetEncoder(statistic="mode"), {}, "statistic must be"),
+        (TargetEncoder(statistic=np.array([0.1, 0.5])), {}, "statistic must be"),
         (TargetEncoder(statistic="median", task="binary"), {}, "needs a regression target"),
         (TargetEncoder(groups="customer"), {}, "X has no 'customer'"),
         (TargetEncoder(groups=0), {}, "no column to encode"),

@@ -120,6 +120,7 @@ def test_parts():
         (OrdinalEncoder(order={"size": ["A1"]}), "names the column 'size'"),
         (OrdinalEncoder(order=[["A1"], ["A2"]]), "2 lists"),
         (OneHotEncoder(min_count=0.1), "min_count must be"),
+        (OneHotEncoder(sparse_output="no"), "True or False"),
         (HashingEncoder(n_features=0), "n_features must be"),
         (HashingEncoder(n_features=2**31), "below"),
         (PartsEncoder(pattern="("), "not a regular expression"),
@@ -130,4 +131,4 @@ def test_parts():
 )
 def test_bad_settings_get_one_message(encoder, message):
     with pytest.raises(InputError, match=message):
-        encoder.fit(EXAMPLE)
+        encoder.fit_transform(EXAMPLE)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -220,12 +221,20 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
         return _code_distinct(_indices(column.indices, -1), pa.chunked_array([column.dictionary]))
     if isinstance(column, pa.ChunkedArray):
         column = pd.arrays.ArrowExtensionArray(column)
+    if _mixes_equals(column):
+        return _code_distinct(np.arange(len(column)), column)
     try:
         codes, distinct = pd.factorize(column)
     except (TypeError, pa.ArrowException):
         level_texts(column)  # Names the cell that cannot be a level.
         raise
     return _code_distinct(codes, distinct)
+
+
+def _mixes_equals(column: Column) -> bool:
+    """Whether Python may take two values for one although their texts differ: True and 1, or 1.50 and 1.5."""
+    mixed = column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed")
+    return bool(mixed and not {bool, np.bool_, Decimal}.isdisjoint(map(type, column)))
 
 
 def _positions(keys: pa.Array, known: pa.Array, absent: int) -> Codes:

@@ -73,7 +73,7 @@ class TargetEncoder(CrossFittedEncoder):
 
     def _quantile(self) -> float | None:
         statistic: Any = self.statistic
-        if statistic in ("mean", "median"):
+        if isinstance(statistic, str) and statistic in ("mean", "median"):
             return None if statistic == "mean" else 0.5
         if not isinstance(statistic, Real) or isinstance(statistic, bool) or not 0 <= float(statistic) <= 1:
             raise InputError(f"statistic must be 'mean', 'median' or a quantile from 0 to 1, not {statistic!r}.")

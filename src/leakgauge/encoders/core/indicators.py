@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn import get_config
 
+from leakgauge.encoders.core.inputs import flag
+
 Positions = NDArray[np.int32]
 
 _BATCH_ROWS = 2000
@@ -38,7 +40,7 @@ def indicator_matrix(encoder: Any, positions: Sequence[Positions], width: int, h
         matrix.sum_duplicates()
     # A data frame cannot hold a sparse matrix, so asking for one asks for dense output.
     output = getattr(encoder, "_sklearn_output_config", {}).get("transform", config["transform_output"])
-    return matrix if encoder.sparse_output and output == "default" else matrix.toarray()
+    return matrix if flag("sparse_output", encoder.sparse_output) and output == "default" else matrix.toarray()
 
 
 @lru_cache(maxsize=64)
