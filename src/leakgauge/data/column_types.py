@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 
 from leakgauge.data import spellings
 from leakgauge.data.spellings import DecimalMark
-from leakgauge.data.table import layout_of
+from leakgauge.data.table import GLANCE, layout_of
 from leakgauge.errors import InputError
 
 Kind = Literal["text", "whole number", "number", "date", "timestamp", "empty"]
 
-GLANCE = 500
-"""Cells that are tried first: most columns of text are known by them."""
 STRAY_SHARE = 0.02
 """Fractions stay numbers among this share of cells such as `#DIV/0!` or `pending`, which count as blank."""
 
@@ -41,29 +39,21 @@ def column_kind(table: pd.DataFrame, name: str) -> Kind:
     return "text"
 
 
-def decimal_mark(table: pd.DataFrame, name: str | None = None) -> DecimalMark:
-    """The decimal mark of one column or of the table. A column of cells like `1,234` follows the other columns."""
-    if name is not None:
-        layout = layout_of(table)
-        dtype = layout.dtypes.get(name, "").lower()
-        if dtype.startswith(("float", "double")):
-            return "."
-        cells = table[name].dropna()
-        unclear = cells[cells.str.contains("[.,]")].head(GLANCE)
-        if unclear.empty:
-            return "."
-        if lead := _comma_lead(unclear):
-            return "," if lead > 0 else "."
-        # A workbook or a frame stores 1.234 as a number, and the reader spelled it.
-        if layout.separator is None and "str" not in dtype and unclear.str.contains(".", regex=False).all():
-            return "."
-    top = table.head(GLANCE)
-    columns = [top[column].dropna() for column in top]
-    if lead := sum(_comma_lead(cells) for cells in columns if spellings.is_number(cells).mean() > 0.5):
+def decimal_mark(table: pd.DataFrame, name: str) -> DecimalMark:
+    """A column of cells like `1,234` follows the other columns."""
+    layout = layout_of(table)
+    dtype = layout.dtypes.get(name, "").lower()
+    if dtype.startswith(("float", "double")):
+        return "."
+    cells = table[name].dropna()
+    marked = cells[cells.str.contains("[.,]")].head(GLANCE)
+    if marked.empty:
+        return "."
+    if lead := spellings.comma_lead(marked):
         return "," if lead > 0 else "."
-    return (
-        "," if layout_of(table).separator == ";" and any(c.str.contains("[0-9],[0-9]").any() for c in columns) else "."
-    )
+    # A workbook or a frame stores 1.234 as a number, and the reader spelled it.
+    stored = layout.separator is None and "str" not in dtype and marked.str.contains(".", regex=False).all()
+    return "." if stored else layout.decimal
 
 
 def read_numbers(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
@@ -121,7 +111,3 @@ def _is_day_first(cells: pd.Series) -> bool:
 
 def _values(cells: pd.Series) -> pd.Series:
     return cells[cells.notna() & ~spellings.is_missing_marker(cells)]
-
-
-def _comma_lead(cells: pd.Series) -> int:
-    return int(spellings.is_number(cells, ",").sum() - spellings.is_number(cells, ".").sum())

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 DecimalMark = Literal[".", ","]
@@ -48,11 +49,16 @@ def is_missing_marker(cells: pd.Series) -> pd.Series:
 
 def is_number(cells: pd.Series, decimal: DecimalMark | None = None) -> pd.Series:
     """Whether each cell is a number under this decimal mark, or under either."""
-    return _narrowed(cells).str.fullmatch(_NUMBER[decimal] if decimal else f"(?:{'|'.join(_NUMBER.values())})")
+    return _matches(_narrowed(cells), _NUMBER[decimal] if decimal else "|".join(_NUMBER.values()))
 
 
 def is_date(cells: pd.Series) -> pd.Series:
-    return cells.str.fullmatch(_DATE)
+    return _matches(cells, _DATE)
+
+
+def comma_lead(cells: pd.Series) -> int:
+    """How many more of the cells are numbers under a decimal comma than under a point."""
+    return int(is_number(cells, ",").sum() - is_number(cells, ".").sum())
 
 
 def plain_numbers(cells: pd.Series, decimal: DecimalMark = ".") -> pd.Series:
@@ -92,6 +98,12 @@ def parse_dates(cells: pd.Series, day_first: bool = False) -> NDArray[np.datetim
         parsed = pd.to_datetime(text.iloc[unread], format=spelling, errors="coerce", utc=True)
         dates[unread] = parsed.dt.tz_localize(None).to_numpy("datetime64[us]")
     return np.asarray(dates[codes])
+
+
+def _matches(cells: pd.Series, pattern: str) -> pd.Series:
+    """As `str.fullmatch`, which spends ten times as long parsing these patterns as matching a short column."""
+    matched = pc.match_substring_regex(pa.array(cells, pa.large_string(), from_pandas=True), f"^(?:{pattern})$")
+    return pd.Series(matched.fill_null(False).to_numpy(zero_copy_only=False), index=cells.index)
 
 
 def _narrowed(cells: pd.Series) -> pd.Series:

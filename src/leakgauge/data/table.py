@@ -18,6 +18,7 @@ from pandas.io.common import get_handle
 
 from leakgauge.data.header import header_separator, split_header
 from leakgauge.data.names import require_distinct
+from leakgauge.data.spellings import DecimalMark, comma_lead, is_number
 from leakgauge.errors import InputError
 
 MAX_ROWS = 5_000_000
@@ -26,6 +27,8 @@ MAX_CELLS = 200_000_000
 MAX_BYTES = 1_000_000_000
 """Of a text file, once decompressed."""
 PREAMBLE_LINES = 100
+GLANCE = 500
+"""Cells that are tried first: most columns of text are known by them."""
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -55,6 +58,11 @@ class Layout:
     """Whether an unnamed first column was left out."""
     dtypes: Mapping[str, str] = field(default_factory=dict)
     """The name of each column's pandas dtype, for a frame or a Parquet file."""
+    decimal: DecimalMark = "."
+    """The mark that most of the table's numbers use."""
+
+    def __deepcopy__(self, memo: object) -> "Layout":
+        return self  # pandas copies a frame's `attrs` at every step.
 
 
 def read_table(source: Any, *, sure_header: bool = False) -> pd.DataFrame:
@@ -72,13 +80,21 @@ def read_table(source: Any, *, sure_header: bool = False) -> pd.DataFrame:
             raise InputError(f"the frame holds cells that cannot be read as text: {error}") from None
     if cells.empty:
         raise InputError("the table has no rows" if len(cells.columns) else "the table is empty")
-    cells.attrs = {"layout": layout}
+    cells.attrs = {"layout": replace(layout, decimal=_usual_decimal(cells, layout.separator))}
     return cells
 
 
 def layout_of(table: pd.DataFrame) -> Layout:
     layout: Layout = table.attrs.get("layout", Layout())
     return layout
+
+
+def _usual_decimal(cells: pd.DataFrame, separator: str | None) -> DecimalMark:
+    top = pd.concat([column.dropna() for _, column in cells.head(GLANCE).items()], keys=range(cells.shape[1]))
+    numbers = top[is_number(top).groupby(level=0).transform("mean") > 0.5]
+    if lead := comma_lead(numbers):
+        return "," if lead > 0 else "."
+    return "," if separator == ";" and numbers.str.contains(",", regex=False).any() else "."
 
 
 def _read_file(path: Path, sure_header: bool) -> tuple[pd.DataFrame, Layout]:
@@ -192,7 +208,8 @@ def _spell(value: object) -> str:
 
 def _trimmed(cells: Any) -> pd.Series:
     text = pc.utf8_trim_whitespace(cells)
-    return pd.Series(pd.array(pc.if_else(pc.equal(text, ""), None, text), dtype="str"))
+    empty = pc.equal(text, "")
+    return pd.Series(pd.array(pc.if_else(empty, None, text) if pc.any(empty).as_py() else text, dtype="str"))
 
 
 def _require_within_limits(rows: int, columns: int) -> None:

@@ -3,9 +3,11 @@
 It holds for any learner that keeps the order of the encoded values. Trees fall short of it where levels are few.
 """
 
+import math
+
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
 from leakgauge.data.task import Task
 
@@ -42,12 +44,18 @@ def forecast_auc(counts: ArrayLike, prevalence: float) -> float:
     sizes, levels = np.unique(rows[rows > 0], return_counts=True)
     which, positives = _likely_positives(sizes, prevalence)
     negatives = sizes[which] - positives
-    log_ways = special.gammaln(sizes + 1)[which] - special.gammaln(positives + 1) - special.gammaln(negatives + 1)
+    log_ways = _log_factorial(sizes)[which] - _log_factorial(positives) - _log_factorial(negatives)
     expected = levels[which] * np.exp(log_ways + positives * np.log(prevalence) + negatives * np.log1p(-prevalence))
     # Division is correctly rounded, so equal fractions of different sizes tie exactly.
     _, rank = np.unique(positives / sizes[which], return_inverse=True)
     positive, negative = np.bincount(rank, expected * positives), np.bincount(rank, expected * negatives)
     return float(positive @ (np.cumsum(negative) - negative / 2) / (positive.sum() * negative.sum()))
+
+
+def _log_factorial(numbers: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Without SciPy, whose import would be a tenth of a quick audit."""
+    inverse, distinct = pd.factorize(numbers)
+    return np.array([math.lgamma(number + 1) for number in distinct.tolist()])[np.asarray(inverse)]
 
 
 def _likely_positives(sizes: NDArray[np.int64], prevalence: float) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
