@@ -4,11 +4,12 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import Result, time_call, time_command
+from benchmarks.harness import Cost, Result, time_call, time_command
 from leakgauge import synthesize
 from leakgauge.synthesis.study import default, tabpe
 from leakgauge.synthesis.study.adult import split
@@ -18,18 +19,21 @@ from leakgauge.synthesis.tabpe.features import vary_rows
 from leakgauge.synthesis.tabpe.voting import Voters
 
 LEAKGAUGE = (sys.executable, "-m", "leakgauge")
+COPY = "import pandas; pandas.read_csv('large.csv').to_csv('copy.csv', index=False)"
 OFFICIAL = "from leakgauge.synthesis.study import adult, tabpe; tabpe.generate(adult.split().train, epsilon=1, seed=0)"
 
 
 def run(quick: bool) -> Iterator[Result]:
     train = split().train
-    for case, options in {
-        "1,000 rows with a schema": {"rows": 1000, "schema": default.SCHEMA},
-        "as many rows, no schema": {},
-        "method tabpe, 1,000 rows": {"method": "tabpe", "schema": default.SCHEMA},
-    }.items():
-        cost = time_call(lambda options=options: synthesize(train, 1, target="income", **options))
-        yield Result(f"`synthesize`, Adult (33,334 rows): {case}", cost)
+    declared = {"rows": 1000, "schema": default.SCHEMA}
+    yield Result(
+        "`synthesize`, 1,000 rows from Adult (33,334) with a schema",
+        _synthesis(train, **declared),
+        '`method="tabpe"`',
+        _synthesis(train, method="tabpe", **declared),
+    )
+    for table in (train,) if quick else (train, _enlarged(train, 1_000_000)):
+        yield Result(f"`synthesize`, {len(table):,} rows in and out, no schema", _synthesis(table))
     yield Result("the study's `official` Tab-PE, whole process", time_command([sys.executable, "-c", OFFICIAL]))
     yield _voting(train)
 
@@ -46,11 +50,20 @@ def run(quick: bool) -> Iterator[Result]:
                 *(*LEAKGAUGE, "evaluate", "adult.csv", "made.csv", "--target", "income", "--out", "page"),
             ),
         }
-        for rows in () if quick else (250_000, 1_000_000):
-            _enlarged(train, rows).to_csv(folder / f"{rows}.csv", index=False)
-            commands[f"`leakgauge synth`, {rows:,} rows in and out"] = (*synth, f"{rows}.csv", "--out", "large.csv")
         for case, command in commands.items():
             yield Result(case, time_command(command, cwd=folder))
+        for rows in () if quick else (250_000, 1_000_000):
+            _enlarged(train, rows).to_csv(folder / "large.csv", index=False)
+            yield Result(
+                f"`leakgauge synth`, {rows:,} rows in and out",
+                time_command((*synth, "large.csv", "--out", "made.csv"), cwd=folder),
+                "pandas, only reading and writing the file",
+                time_command((sys.executable, "-c", COPY), cwd=folder),
+            )
+
+
+def _synthesis(table: pd.DataFrame, **options: Any) -> Cost:
+    return time_call(lambda: synthesize(table, 1, target="income", **options))
 
 
 def _enlarged(train: pd.DataFrame, rows: int) -> pd.DataFrame:

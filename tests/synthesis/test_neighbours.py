@@ -5,9 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from leakgauge import synthesize
+from leakgauge.synthesis.columns.shapes import shapes_of
 from leakgauge.synthesis.privacy.budget import Budget
 from leakgauge.synthesis.study.noise import SeededNoise
 from tests.synthesis.tables import SCHEMA, visits
@@ -151,3 +153,27 @@ def test_files_messages_and_status_are_the_same(command, replay, source, out):
     for name in ("ordinary", "extreme"):
         replay.rewind()
         assert run(with_first_row(table, ODD_ROWS[name])) == first
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_cell_stops_a_run_or_changes_how_another_is_read(seed):
+    rng = np.random.default_rng(seed)
+    samples = [
+        "2020-01-31T23:59:59.250+01:00",
+        "1/2/2020 4:10 PM",
+        "31-Jan-20",
+        "20200131",
+        "16:10",
+        "$1,234.50",
+        "1e5",
+    ]
+    spoilt = [list(sample) for sample in samples * 30]
+    for letters in spoilt:
+        letters[rng.integers(len(letters))] = rng.choice(["", *"0099 -+.,:e٣\n", "9" * 400])
+    texts = pa.array([*samples, *map("".join, spoilt)], pa.large_string())
+    positions, shapes = shapes_of(texts)
+    for row in range(len(texts)):
+        (position,), alone = shapes_of(texts[row : row + 1])
+        assert [*shapes, None][positions[row]] == [*alone, None][position]
+    for notation in {notation for shape in shapes for notation in shape}:
+        np.testing.assert_array_equal(notation.read(texts)[: len(samples)], notation.read(texts[: len(samples)]))
