@@ -155,12 +155,21 @@ def test_any_mix_of_columns_gives_rows_that_resemble_it(seed):
         "day": np.resize([datetime.date(2020, 1, day) for day in range(1, 29)], rows),
     }
     table = pd.DataFrame(choices).sample(rng.integers(1, 7), axis=1, random_state=seed)
-    made = seeded(table, seed=seed, target=rng.choice([None, *table]), rows=500)
+    made = seeded(table, seed=seed, target=rng.choice([None, *table.columns.difference(["constant"])]), rows=500)
     assert made.shape == (500, table.shape[1])
     assert made.notna().all(axis=None)
     for name in table.select_dtypes("number"):
         middle = table[name].median()
         assert (made[name] <= middle).mean() == pytest.approx((table[name] <= middle).mean(), abs=0.05)
+
+
+@pytest.mark.parametrize("classes", [("fine", "fraud"), (0, 1), (0.5, 0.123456789)])
+def test_a_target_that_would_lose_its_rare_class_is_refused_until_it_is_declared(classes):
+    table = visits().assign(outcome=np.repeat(classes, [2998, 2]))
+    with pytest.raises(InputError, match="fewer than two values of the target 'outcome'"):
+        seeded(table, 1, target="outcome")
+    schema = {"columns": dict.fromkeys(table) | {"outcome": {"levels": classes}}}
+    assert set(seeded(table, 100, target="outcome", schema=schema, rows=20_000)["outcome"]) == set(classes)
 
 
 def test_each_call_is_a_new_private_release():

@@ -74,11 +74,11 @@ def release(
     _require_enough_rows(noisy_rows, declared, budget)
     position = None if target is None else names.index(target)
     domains, private = discover([Cells.of(table[name]) for name in names], declared, position, noisy_rows, budget)
-    if all(domain.empty for domain in domains) or (position is not None and domains[position].empty):
-        raise InputError(
-            f"no value of {'any column' if target is None else repr(target)} is common enough to learn at epsilon "
-            f"{budget.epsilon:g}; declare levels or bounds in a schema, or raise epsilon"
-        )
+    advice = f"common enough to learn at epsilon {budget.epsilon:g}; declare levels in a schema, or raise epsilon"
+    if position is not None and not domains[position].varies:
+        raise InputError(f"fewer than two values of the target {target!r} are {advice}")
+    if all(domain.empty for domain in domains):
+        raise InputError(f"no value of any column is {advice}")
     columns = method(domains, private, position, noisy_rows=noisy_rows, rows=rows or noisy_rows, budget=budget, rng=rng)
     return Synthetic(domains, columns, noisy_rows)
 

@@ -50,6 +50,13 @@ class Domain:
     def empty(self) -> bool:
         return not (self.levels or len(self.pieces))
 
+    @property
+    def varies(self) -> bool:
+        """Whether it holds at least two values, apart from the blank."""
+        whole = self.notation is not None and self.notation.whole_units
+        last = self.pieces.stops - 1 if whole else np.nextafter(self.pieces.stops, -np.inf)
+        return sum(map(bool, self.levels)) + len(np.union1d(self.pieces.starts, last)) > 1
+
 
 @dataclass(frozen=True)
 class Values:
