@@ -12,6 +12,7 @@ from sklearn.preprocessing import TargetEncoder
 
 from benchmarks import check_subjects as known
 from benchmarks.check import boosted_gap
+from benchmarks.check_subjects import planted
 from leakgauge import check, encoders
 from leakgauge.evaluation.metrics import auc
 
@@ -103,11 +104,6 @@ def false_alarms(kind: str) -> Iterator[str]:
     runs = len(CLEAN[kind]) * CLEAN_RUNS
     bound = stats.binomtest(alarms, runs, alternative="less").proportion_ci().high
     yield f"\n{kind}: {alarms} in {runs}, at most {bound:.2%} (one-sided 95% Clopper-Pearson bound)"
-
-
-def planted(X, y, size):
-    """Normal noise, shifted by the label so that its AUC is 0.5 + `size`."""
-    return np.random.normal(size=len(y)) + np.sqrt(2) * stats.norm.ppf(0.5 + size) * y.to_numpy()
 
 
 class PlantedTransformer:

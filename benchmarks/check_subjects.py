@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -30,6 +31,11 @@ def cross_fitted(X, y, folds=5):
 def ordered_statistics(X, y):
     groups = y.groupby(X.iloc[:, 0])
     return (groups.cumsum() - y + y.mean()) / (groups.cumcount() + 1)
+
+
+def planted(X, y, size):
+    """Normal noise, shifted by the label so that its AUC is 0.5 + `size`."""
+    return np.random.normal(size=len(y)) + np.sqrt(2) * ndtri(0.5 + size) * y.to_numpy()
 
 
 def counts(X, y):

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.model_selection import cross_val_score, cross_validate
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validate
 
-from benchmarks.check_subjects import counts, level_mean
+from benchmarks.check_subjects import counts, level_mean, planted
 from leakgauge import check
 from leakgauge.errors import InputError
 
@@ -24,6 +25,7 @@ def evaluate(X, y, encode, scoring, sign=1):
     return sign * cross_val_score(model, encode(X, y).to_frame(), y, cv=2, scoring=scoring)
 
 
+@pytest.mark.slow
 @BOTH
 @pytest.mark.parametrize(
     ("y", "scoring", "sign", "metric"),
@@ -42,6 +44,7 @@ def test_other_metrics_are_not_taken_for_auc(y, scoring, sign, metric, encode, l
     assert (result.metric, result.leaks) == (metric, leaks)
 
 
+@pytest.mark.slow
 @BOTH
 @pytest.mark.parametrize("scoring", ["f1", "average_precision"])
 def test_an_ambiguous_metric_must_be_named(scoring, encode, leaks):
@@ -57,12 +60,16 @@ def test_any_metric_by_its_chance_score(encode, leaks):
     assert (result.leaks, result.chance) == (leaks, 50)
 
 
-@pytest.mark.parametrize(
-    "report",
-    [list, tuple, pd.Series, lambda s: (s.mean(), s.std()), lambda s: (Ridge(), s), lambda s: {"auc": s, "folds": 3}],
-)
-def test_shapes_of_a_score(report):
-    assert check(lambda X, y: report(np.array([0.48, 0.5, 0.46])), metric="auc").gap == pytest.approx(-0.02)
+@pytest.mark.parametrize("size", [0.11, 0.2, 0.25])
+def test_a_leaking_auc_is_not_taken_for_accuracy_or_log_loss(size):
+    result = check(lambda X, y: roc_auc_score(y, planted(X, y, size)))
+    assert (result.metric, result.leaks) == ("AUC", True)
+    assert result.gap == pytest.approx(size, abs=0.015)
+
+
+def test_a_fitted_search():
+    search = GridSearchCV(LogisticRegression(), {"C": [1]}, cv=2, scoring="roc_auc", refit=False)
+    assert check(lambda X, y: search.fit(level_mean(X, y).to_frame(), y), y=IMBALANCED).leaks
 
 
 def test_the_result_of_cross_validate():

@@ -59,7 +59,9 @@ RETURNS = {
 
 
 @pytest.mark.parametrize("shape", RETURNS)
-@pytest.mark.parametrize(("encode", "mechanism"), [(level_mean, "own label"), (counts, None)])
+@pytest.mark.parametrize(
+    ("encode", "mechanism"), [(level_mean, "own label"), pytest.param(counts, None, marks=pytest.mark.slow)]
+)
 def test_whatever_is_returned(shape, encode, mechanism):
     assert check(lambda X, y: RETURNS[shape](X, encode(X, y)), y=LABELS).mechanism == mechanism
 
@@ -104,6 +106,7 @@ def test_the_subject_sees_the_users_labels_order_and_names_but_fresh_noise(custo
     assert {5, 20} < {X["plan"].nunique() for X, _ in seen}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("column", ["plan", "shop", "region"])
 def test_the_leaking_feature_is_named(customers, column):
     def prepare(X, y):
@@ -119,12 +122,19 @@ def test_the_leaking_feature_is_named(customers, column):
     pd.testing.assert_frame_equal(customers, before)
 
 
+def test_filling_a_few_blanks_by_class(customers):
+    customers.iloc[0, 0] = None
+    result = check(lambda X, y: X["plan"].fillna(y.map({0: "a", 1: "z"})), customers, LABELS.set_axis(customers.index))
+    assert result.mechanism == "own label"
+
+
 def test_text_labels_are_kept_or_coded_as_the_subject_needs():
     words = LABELS.map({0: "kept", 1: "left"})
     assert check(lambda X, y: level_mean(X, y == "left"), y=words).leaks
     assert check(lambda X, y: y.groupby(X["canary"]).transform("mean"), y=words).leaks
 
 
+@pytest.mark.slow
 def test_a_target_left_in_the_frame(customers):
     frame = customers.assign(churn=LABELS.to_numpy())
     assert check(lambda X, y: X.groupby("plan")["churn"].transform("mean"), frame, frame["churn"]).leaks
@@ -133,12 +143,14 @@ def test_a_target_left_in_the_frame(customers):
     assert "churn" in frame
 
 
+@pytest.mark.slow
 def test_polars_and_array_data(customers):
     frame, labels = pl.from_pandas(customers), pl.from_pandas(LABELS)
     assert check(lambda X, y: X.with_columns(y).select(pl.col("churn").mean().over("shop")), frame, labels).leaks
     assert check(ce.TargetEncoder(), customers[["plan"]].to_numpy(), LABELS.tolist()).leaks
 
 
+@pytest.mark.slow
 def test_a_noisy_random_subject_is_quiet_repeatable_and_leaves_no_trace(capsys):
     def chatty(X, y):
         print("encoding")
@@ -172,7 +184,7 @@ def test_canaries_that_the_subject_refuses_are_named():
         (lambda X, y: None, "returned None"),
         (lambda X, y: "done", "returned a str"),
         (lambda X, y: float("nan"), "not a number"),
-        (lambda X, y: X.iloc[1:], r"shape \(3999, 1\)"),
+        (lambda X, y: np.zeros((3, 3)), r"shape \(3, 3\)"),
         (lambda X, y: y.groupby(X["canary"]).mean(), "a value for each level"),
         (lambda X, y: X.assign(e=level_mean(X, y)).sort_values("canary", ignore_index=True), "another order"),
         (lambda X, y, column: X, "other arguments"),

@@ -56,13 +56,13 @@ def test_clean_subjects(subject):
 
 
 @pytest.mark.parametrize("name", DEFAULT_ENCODERS)
-@pytest.mark.parametrize("y", [None, SORTED], ids=["shuffled", "sorted"])
+@pytest.mark.parametrize("y", [None, pytest.param(SORTED, marks=pytest.mark.slow)], ids=["shuffled", "sorted"])
 def test_our_default_encoders_are_clean(name, y):
     assert not check(getattr(encoders, name)(), y=y).leaks
 
 
-@pytest.mark.parametrize("encoder", [ce.TargetEncoder(), ce.LeaveOneOutEncoder()])
-def test_a_leaky_encoder_inside_a_pipeline_does_not_inflate(encoder):
+@pytest.mark.parametrize("encoder", [ce.TargetEncoder(), ce.LeaveOneOutEncoder(), encoders.TargetEncoder()])
+def test_any_encoder_inside_a_pipeline_does_not_inflate(encoder):
     model = make_pipeline(encoder, LogisticRegression())
     assert not check(lambda X, y: cross_val_score(model, X, y, cv=3, scoring="roc_auc")).leaks
 
@@ -98,6 +98,7 @@ def test_row_order_on_labels_sorted_by_the_target(subject):
     assert "Shuffle" in result.advice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("subject", "mechanism"),
     [(known.level_mean, OWN), (known.leave_one_out, COMPLEMENT), (known.counts, None), (known.codes, None)],
@@ -115,6 +116,7 @@ def test_a_fixed_column_that_matches_fixed_labels_by_luck_is_no_leak():
     assert not result.leaks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["regression", "multiclass"])
 @pytest.mark.parametrize(
     ("subject", "mechanism"),
@@ -125,6 +127,7 @@ def test_other_tasks(task, subject, mechanism):
     assert (result.task, result.mechanism) == (task, mechanism)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "positives"), [(60, 20), (300, 15), (4000, 20)])
 def test_few_rows_of_a_class_do_not_condemn_cross_fitting(rows, positives):
     y = np.random.default_rng(rows).permutation(rows) < positives
@@ -132,6 +135,7 @@ def test_few_rows_of_a_class_do_not_condemn_cross_fitting(rows, positives):
     assert check(ce.TargetEncoder(), y=y).mechanism == OWN
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "wrap",
     [
@@ -148,6 +152,14 @@ def test_few_rows_of_a_class_do_not_condemn_cross_fitting(rows, positives):
 def test_wrapped_transformers(wrap, encoder, mechanism):
     result = check(wrap(encoder), y=np.arange(600) % 3 == 0)
     assert (result.kind, result.mechanism) == ("transformer", mechanism)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_interval_holds_a_planted_leak(seed):
+    size = np.random.default_rng(seed).uniform(0.05, 0.45)
+    result = check(partial(known.planted, size=size), seed=seed)
+    assert result.leaks
+    assert result.gap_low - 0.002 < size < result.gap_high + 0.002
 
 
 def test_assert_no_leak():

@@ -22,8 +22,8 @@ ROWS_A_LEVEL = (4, 20, 80)
 """Level means leak most where a level has few rows."""
 FEW_LEVELS = (5, 20)
 """Leave-one-out leaks most where a model can tell the levels apart."""
-MOST_BLANKS = 0.1
-"""A column with blanks keeps up to this share of them: filling blanks by class is a leak too."""
+BLANKS = (0.03, 0.1)
+"""A column with blanks has a share of them in this range: filling blanks by class is a leak too."""
 
 Container = Literal["pandas", "polars", "numpy"]
 
@@ -72,6 +72,12 @@ class Canaries:
     def with_row_ids(self) -> "Canaries":
         """Add a canary with as many levels as rows, on which a level mean is nearly the label."""
         return replace(self, rows_a_level=(1, *self.rows_a_level))
+
+    def with_commonest_class_at(self, share: float, rng: np.random.Generator) -> "Canaries":
+        is_commonest = self.values == np.bincount(self.values).argmax()
+        weights = np.where(is_commonest, share / is_commonest.sum(), (1 - share) / (~is_commonest).sum())
+        rows = rng.choice(self.rows, self.rows, p=weights)
+        return replace(self, template=self.template.take(rows), y=_take(self.y, rows), values=self.values[rows])
 
     def with_class_codes(self) -> "Canaries":
         return replace(self, y=pd.Series(self.values, name=self.y.name))
@@ -177,7 +183,7 @@ def _noise(column: pd.Series, levels: int, rng: np.random.Generator) -> pd.Serie
     noise = _as_levels(rng.integers(0, levels, len(column)), levels, column.dtype)
     if levels == 1 or not column.hasnans:
         return noise
-    return noise.mask(rng.random(len(column)) < min(column.isna().mean(), MOST_BLANKS))
+    return noise.mask(rng.random(len(column)) < np.clip(column.isna().mean(), *BLANKS))
 
 
 def _as_levels(codes: NDArray[np.intp], levels: int, dtype: Any) -> pd.Series:

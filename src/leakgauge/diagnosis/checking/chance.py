@@ -1,9 +1,8 @@
 """The best score that knowing nothing can earn, in each metric that an evaluation may return."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +24,17 @@ EXACT = 0.01
 """How near to a metric's chance score, in its unit, the score of a constant column must be to name that metric."""
 ROUGH = 0.1
 LOWEST_R2 = -1
+CLASS_SHARES = (0.5, 0.85)
 RECOGNISED = ("accuracy", "balanced_accuracy", "log_loss", "mae", "mse", "rmse")
 """In the others a blank column scores the same as in some other metric, or not at chance."""
 BLUNT = ("accuracy", "error", "f1")
 """Always giving one answer scores so well in these that a modest leak does not beat it."""
 ASK = "say which with metric= (--metric), or give the score of a useless model with chance= (--chance)"
+
+
+class Score(Protocol):
+    def __call__(self, levels: int, *, commonest_share: float | None = None) -> float | None:
+        """The subject's score on a canary of so many levels, or None if it fails."""
 
 
 @dataclass(frozen=True)
@@ -67,11 +72,10 @@ def named_metric(name: str, task: Task, values: NDArray[Any]) -> Metric:
     return metric
 
 
-def recognise_metric(score: Callable[[int], float | None], task: Task, values: NDArray[Any]) -> Metric:
+def recognise_metric(score: Score, task: Task, values: NDArray[Any]) -> Metric:
     """AUC, or R² for numbers, unless the score of a column that holds nothing is that of another metric.
 
-    `score` runs the subject on a canary of so many levels, and gives None if it fails. Taking accuracy for AUC would
-    call every evaluation on imbalanced labels a leak.
+    Taking accuracy for AUC would call every evaluation on imbalanced labels a leak.
     """
     default, candidates = R2 if task == "regression" else AUC, _metrics(task, values)
     tolerance = ROUGH if task == "regression" else EXACT
@@ -81,6 +85,8 @@ def recognise_metric(score: Callable[[int], float | None], task: Task, values: N
         if (first := score(levels)) is None:
             continue
         seen.append(first)
+        if default is AUC and 0.5 + EXACT < first <= 1 and _ignores_class_shares(score, levels):
+            return AUC
         nearest = min(candidates, key=lambda metric: round(metric.distance(first), 9))
         if nearest.distance(first) > tolerance:
             continue
@@ -97,12 +103,18 @@ def recognise_metric(score: Callable[[int], float | None], task: Task, values: N
     raise InputError(f"the subject scores {seen[0]:.4g} on a blank column, which is not an {default.label}: {ASK}")
 
 
-def tightened(metric: Metric, score: Callable[[int], float | None]) -> Metric:
+def tightened(metric: Metric, score: Score) -> Metric:
     """Where a useless model's error depends on the folds and the model, take the subject's own on a blank column."""
     if metric.slack < EXACT * metric.unit:
         return metric
     least = min((abs(blank) for blank in map(score, (1, 1, 2, 2)) if blank is not None), default=0)
     return replace(metric, chance=float(np.clip(least, metric.chance, metric.chance + metric.slack)), slack=0)
+
+
+def _ignores_class_shares(score: Score, levels: int) -> bool:
+    """An AUC that leaks can equal the chance score of accuracy or log loss, but only those move with the shares."""
+    even, skewed = (score(levels, commonest_share=share) for share in CLASS_SHARES)
+    return even is not None and skewed is not None and min(even, skewed) > 0.5 and abs(even - skewed) < ROUGH
 
 
 def _may_be(default: Metric, scores: list[float]) -> bool:

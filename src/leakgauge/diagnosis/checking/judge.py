@@ -81,7 +81,7 @@ def run_check(
         rig = build_rig(replace(plain, function=counted), canaries, Form(container_of(X), container_of(y)), rng)
         notes = [plain.note, *rig.notes] if plain.note else [*rig.notes]
         if rig.kind == "evaluation":
-            score = partial(rig.shuffled().score, rng=rng)
+            score = partial(rig.shuffled().score, rng)
             scored_in = stated or recognise_metric(score, canaries.task, canaries.values)
             rig = replace(rig, metric=tightened(scored_in, score))
             if not stated and scored_in.name not in ("auc", "r2"):
@@ -185,7 +185,7 @@ def _mechanism(rig: Rig, run: _Run, levels: int | None, trials: list[Trial]) -> 
         if not persists:
             run.notes.append("The gap is no more than one order of these labels gives by luck: shuffled, it is gone.")
             return None
-    if rig.kind == "evaluation":
+    if rig.kind == "evaluation" or trials[0].adds_rows:
         return mechanisms.VALIDATION_LABELS
     weights = [trial.own_label_weight for trial in run.repeat(replace(rig, traces_label=True), levels, TRACES)]
     return mechanisms.COMPLEMENT if weights and np.median(weights) < 0.5 else mechanisms.OWN_LABEL

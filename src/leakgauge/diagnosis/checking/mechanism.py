@@ -16,7 +16,8 @@ ROW_ORDER: Mechanism = "row order"
 VALIDATION_LABELS: Mechanism = "validation labels"
 
 EXPLAINED = 0.4
-"""The share of a feature's variance that levels must explain to count as what it encodes."""
+"""The share of a feature's variance that levels must explain to count as what it encodes, and the share of
+that which their labels must explain."""
 MOST_PAIRED = 30
 """A feature may encode a pair of columns. Pairs are looked for among this many."""
 
@@ -56,7 +57,9 @@ def explain(mechanism: Mechanism) -> str:
 
 
 def remedy(mechanism: Mechanism, kind: Kind) -> str:
-    return _ORDER_REMEDY if mechanism == ROW_ORDER else _REMEDIES[kind]
+    if mechanism == ROW_ORDER:
+        return _ORDER_REMEDY
+    return _REMEDIES["evaluation" if mechanism == VALIDATION_LABELS else kind]
 
 
 def own_label_weight(feature: NDArray[Any], label: NDArray[Any], X: pd.DataFrame) -> float:
@@ -72,18 +75,21 @@ def own_label_weight(feature: NDArray[Any], label: NDArray[Any], X: pd.DataFrame
     ranks, label = ranks[known] - ranks[known].mean(), label[known] - label[known].mean()
     columns = [pd.factorize(column[known], use_na_sentinel=False)[0] for _, column in X.items()]
 
-    def between(codes: NDArray[np.intp], other: NDArray[Any]) -> float:
-        return float((np.bincount(codes, ranks) * np.bincount(codes, other) / np.maximum(np.bincount(codes), 1)).sum())
+    def between(codes: NDArray[np.intp], one: NDArray[Any], other: NDArray[Any]) -> float:
+        return float((np.bincount(codes, one) * np.bincount(codes, other) / np.maximum(np.bincount(codes), 1)).sum())
 
     def explained(codes: NDArray[np.intp]) -> float:
         """Adjusted for the number of levels, or a column of IDs would explain everything."""
         by_chance = codes.max() / len(codes)
-        return float((between(codes, ranks) / max(ranks @ ranks, 1) - by_chance) / max(1 - by_chance, 0.01))
+        return float((between(codes, ranks, ranks) / max(ranks @ ranks, 1) - by_chance) / max(1 - by_chance, 0.01))
 
     pairs = (pd.factorize(a * (b.max() + 1) + b)[0] for a, b in combinations(columns[:MOST_PAIRED], 2))
     for groupings in (columns, pairs):
         source = max(groupings, key=explained, default=None)
-        if source is not None and explained(source) >= EXPLAINED and between(source, label):
-            return float(ranks @ label / between(source, label))
-    # A feature that the levels do not explain carries the label by some more direct route.
+        if source is None or explained(source) < EXPLAINED:
+            continue
+        shared = between(source, ranks, label)
+        if shared**2 > EXPLAINED * between(source, ranks, ranks) * between(source, label, label):
+            return float(ranks @ label / shared)
+    # A feature that does not follow the labels of its levels carries the label by some more direct route.
     return 1.0

@@ -50,6 +50,8 @@ class Subject:
         X, y = _convert(draw.X, form.X), _convert(draw.y, form.y)
         with _contained(draw.seed):
             output = self.function(X, y)
+            if isinstance(output, Iterator):
+                output = list(output)
         # A function that returns nothing may have written its features into X.
         if output is None and form.X == "pandas" and not X.equals(draw.X):
             return X
@@ -132,6 +134,17 @@ def _contained(seed: int) -> Iterator[None]:
     finally:
         np.random.set_state(numpy_state)
         random.setstate(python_state)
+
+
+@contextmanager
+def reading_output() -> Iterator[None]:
+    """A subject may return anything, and a crash would exit with the status of a leak."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (TypeError, ValueError, OverflowError) as error:
+        raise SubjectError(f"returned something that cannot be read as features or a score: {error}") from error
 
 
 def _describe(error: BaseException) -> str:

@@ -11,10 +11,12 @@ import numpy as np
 from leakgauge.data.names import listed
 from leakgauge.diagnosis.checking.canaries import COLUMN, FEW_LEVELS, Canaries, Container, Draw
 from leakgauge.diagnosis.checking.chance import AUC, Metric
+from leakgauge.diagnosis.checking.features import read_features
 from leakgauge.diagnosis.checking.mechanism import Kind, own_label_weight
-from leakgauge.diagnosis.checking.outputs import holds_features, is_untouched, read_features, read_score
 from leakgauge.diagnosis.checking.probe import recover, scored_classes
-from leakgauge.diagnosis.checking.subjects import Form, Subject, SubjectError, UnsuitedError
+from leakgauge.diagnosis.checking.returned import find_features, holds_features, is_untouched
+from leakgauge.diagnosis.checking.scores import read_score
+from leakgauge.diagnosis.checking.subjects import Form, Subject, SubjectError, UnsuitedError, reading_output
 from leakgauge.errors import InputError
 
 LEAST_VARIED_SHARE = 0.02
@@ -29,6 +31,7 @@ class Trial:
     gap: float
     feature: str | None = None
     dense_width: int = 0
+    adds_rows: bool = False
     own_label_weight: float = 1.0
 
 
@@ -54,25 +57,34 @@ class Rig:
     def run(self, levels: int | None, rng: np.random.Generator) -> Trial:
         draw = self.canaries.draw(levels, rng)
         output = self.subject.call(draw, self.form)
-        if self.kind == "evaluation":
-            return Trial(self.metric.gap(read_score(output, draw)))
-        return self._recovered(output, draw)
+        with reading_output():
+            if self.kind == "evaluation":
+                return Trial(self.metric.gap(read_score(output, draw)))
+            return self._recovered(output, draw)
 
-    def score(self, levels: int, rng: np.random.Generator) -> float | None:
-        draw = self.canaries.draw(levels, rng)
-        with suppress(SubjectError):
+    def score(self, rng: np.random.Generator, levels: int, *, commonest_share: float | None = None) -> float | None:
+        canaries = self.canaries.with_commonest_class_at(commonest_share, rng) if commonest_share else self.canaries
+        draw = canaries.draw(levels, rng)
+        with suppress(SubjectError), reading_output():
             return read_score(self.subject.call(draw, self.form), draw)
         return None
 
     def _recovered(self, output: Any, draw: Draw) -> Trial:
-        classes = scored_classes(self.canaries.task, draw.values)
-        rarest = np.bincount(classes[classes >= 0]).min()
-        read = read_features(output, draw, max(1, min(int(LEAST_VARIED_SHARE * len(classes)), rarest // 2)))
-        found = recover(read.features, classes, draw.seed)
-        trial = Trial(found.gap, read.names[found.column], read.dense_width)
+        returned = find_features(output, draw)
+        classes = scored_classes(self.canaries.task, draw.values[returned.rows])
+        counts = np.bincount(classes[classes >= 0])
+        if np.count_nonzero(counts) < 2:
+            raise SubjectError("kept too few rows of a second class")
+        read = read_features(returned.blocks, max(1, min(int(LEAST_VARIED_SHARE * len(classes)), counts.min() // 2)))
+        found = recover(read.matrix, classes, draw.seed)
+        trial = Trial(found.gap, read.names[found.column], read.dense_width, len(classes) > len(draw.y))
         if not self.traces_label:
             return trial
-        weight = own_label_weight(read.features[found.rows, found.column], found.told, draw.X.take(found.rows))
+        rows = returned.rows[found.rows]
+        # The feature may average the labels as numbers, or one class's share.
+        labels = [found.told] if self.canaries.task == "binary" else [found.told, draw.values[rows]]
+        feature, X = read.matrix[found.rows, found.column], draw.X.take(rows)
+        weight = min(own_label_weight(feature, label, X) for label in labels)
         return replace(trial, own_label_weight=weight)
 
 
@@ -123,16 +135,26 @@ def _forms(given: Form) -> list[Form]:
     return list(dict.fromkeys(forms))
 
 
+@reading_output()
 def _try(subject: Subject, canaries: Canaries, form: Form, rng: np.random.Generator) -> Rig:
     # Enough levels for code that keeps the top ten, and enough rows of each for code that needs all in every fold.
     draw = canaries.draw(int(np.clip(canaries.rows // 50, min(FEW_LEVELS), 50)), rng)
     output = subject.call(draw, form)
-    if subject.is_transformer or holds_features(output, canaries.rows):
-        read_features(output, draw, 1)
+    if subject.is_transformer or holds_features(output, draw):
+        read_features(find_features(output, draw).blocks, 1)
         kind: Kind = "transformer" if subject.is_transformer else "function"
-        return Rig(subject, canaries, form, kind, is_idle=is_untouched(output, draw))
+        is_idle = is_untouched(output, draw) and _leaves_many_levels(subject, canaries, form, rng)
+        return Rig(subject, canaries, form, kind, is_idle=is_idle)
     read_score(output, draw)
     return Rig(subject, canaries, form, "evaluation")
+
+
+def _leaves_many_levels(subject: Subject, canaries: Canaries, form: Form, rng: np.random.Generator) -> bool:
+    """Some code touches only rare levels, or only columns that have many."""
+    draw = canaries.draw(canaries.rows // min(canaries.rows_a_level), rng)
+    with suppress(SubjectError):
+        return is_untouched(subject.call(draw, form), draw)
+    return True
 
 
 def _with_fewer_canaries(subject: Subject, canaries: Canaries, form: Form, rng: np.random.Generator) -> Rig:

@@ -11,6 +11,9 @@ from leakgauge.data.problem import Problem, read_problem
 from leakgauge.data.table import layout_of, read_table
 from leakgauge.data.task import Task
 
+CODE = r"0\d|\d{16}"
+"""Whole numbers stay text where a float would lose a leading zero or a digit."""
+
 
 @dataclass(frozen=True)
 class UserTable:
@@ -31,7 +34,8 @@ def _typed(table: pd.DataFrame, name: str, kind: Kind) -> pd.Series:
     stored = layout_of(table).dtypes.get(name, "")
     if stored.startswith("datetime"):
         return pd.to_datetime(table[name], format="ISO8601", utc="," in stored)
-    if kind in ("number", "whole number") and stored not in ("str", "string", "object"):
+    is_code = kind == "whole number" and table[name].str.match(CODE).any()
+    if kind in ("number", "whole number") and stored not in ("str", "string", "object") and not is_code:
         return _narrowed(pd.Series(read_numbers(table, name)))
     return table[name].astype("category") if stored == "category" else _as_flags(table[name])
 
