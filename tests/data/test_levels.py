@@ -107,7 +107,7 @@ def test_the_first_and_the_later_small_batches_among_many_levels(spell, missing)
     asked, unseen = ["3", -3, 6.0, None, "4", "03", "-0", "oak", 2**63, "9" * 5000], len(fitted)
     for repeats in [1, 5] * 20:
         assert levels.find(as_column(asked * repeats)).tolist() == [2, 0, 3, 5000, *[unseen] * 6] * repeats
-        assert levels.find(as_column([None])).tolist() == [5000]
+        assert [levels.find(as_column([one]))[0] for one in (None, "3", 4)] == [5000, 2, unseen]
 
 
 def test_threads_give_the_same_codes():

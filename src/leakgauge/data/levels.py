@@ -111,7 +111,10 @@ class Levels:
     def _scanned_for(self, texts: list[str | None]) -> dict[str | None, int]:
         present = {text for text in texts if text is not None}
         asked = pa.array(present if self.keys.type == TEXT else _integers_among(present), self.keys.type)
-        codes = np.flatnonzero(_positions(self.keys, asked, -1) >= 0)
+        if self.keys.type != TEXT and len(asked) == 1:
+            codes = np.flatnonzero(self.keys.to_numpy() == asked[0].as_py())
+        else:
+            codes = np.flatnonzero(_positions(self.keys, asked, -1) >= 0)
         found = self.keys.take(codes).cast(TEXT).to_pylist()
         return {None: len(self.keys), **dict(zip(found, codes.tolist(), strict=True))}
 
