@@ -122,9 +122,14 @@ def power() -> Iterator[str]:
     yield "| subject | planted leak | found | mean gap reported |\n|---|--:|--:|--:|"
     for kind, (make, sizes) in LEAKY.items():
         for size in sizes:
-            results = [check(make(size), seed=seed) for seed in range(POWER_RUNS)]
-            found, gap = sum(result.leaks for result in results), np.mean([result.gap for result in results])
-            yield f"| {kind} | {size:+.2f} | {found} of {POWER_RUNS} | {gap:+.3f} |"
+            yield f"| {kind} | {size:+.2f} | {_found(make(size))} |"
+    yield f"| function: 5 folds, once | its own | {_found(known.cross_fitted)} |"
+
+
+def _found(subject) -> str:
+    results = [check(subject, seed=seed) for seed in range(POWER_RUNS)]
+    found, gap = sum(result.leaks for result in results), np.mean([result.gap for result in results])
+    return f"{found} of {POWER_RUNS} | {gap:+.3f}"
 
 
 def sizes() -> Iterator[str]:
