@@ -168,6 +168,12 @@ def test_targets(labels, classes, without):
     assert len(problem.rows.levels) == len(labels) - without
 
 
+@pytest.mark.parametrize(("last", "without"), [("Figures are provisional", 1), ("not paid", 0)])
+def test_a_footnote_under_the_target_is_no_class(last, without):
+    problem = read_problem(table(y=["paid", "not paid"] * 10 + [last], x=["a"] * 20 + [None]), "y")
+    assert (problem.classes, problem.rows_without_target) == (("not paid", "paid"), without)
+
+
 def test_a_word_in_a_numeric_target_is_named():
     with pytest.raises(InputError, match="row 41 has 'tbd'"):
         read_problem(table(x=range(41), y=[*(str(n) for n in range(40)), "tbd"]), "y")

@@ -18,6 +18,7 @@ from leakgauge.errors import InputError
 
 LEVEL_KINDS = ("text", "whole number", "date")
 NUMBER_KINDS = ("number", "whole number", "timestamp")
+FOOTNOTE_ROWS = 10
 NO_LABEL = ("n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
 
 
@@ -86,7 +87,7 @@ def read_problem(
 
 
 def _read_labels(table: pd.DataFrame, name: str, task: Task | None) -> tuple[Indices, Target]:
-    labels = _labels(table, name, task)
+    labels = _labels(_without_footnotes(table, name), name, task)
     kept = np.flatnonzero(labels.notna())
     distinct = labels.dropna().unique()
     if len(distinct) < 2:
@@ -96,6 +97,16 @@ def _read_labels(table: pd.DataFrame, name: str, task: Task | None) -> tuple[Ind
         return kept, read_target(labels.iloc[kept], task)
     except ValueError as error:
         raise InputError(f"the target {name!r} cannot be used: {error}") from None
+
+
+def _without_footnotes(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Blank the last rows' targets where each is a phrase alone in its row, lest a footnote become a class."""
+    if name != table.columns[0] or table.shape[1] == 1:
+        return table
+    tail = table.tail(FOOTNOTE_ROWS)
+    alone = tail.iloc[:, 1:].isna().all(axis=1) & tail[name].str.contains(" ", regex=False)
+    notes = tail[name][alone & ~tail[name].isin(table[name].iloc[: -len(tail)])]
+    return table.assign(**{name: table[name].mask(table.index.isin(notes.index))}) if len(notes) else table
 
 
 def _labels(table: pd.DataFrame, name: str, task: Task | None) -> pd.Series:

@@ -55,7 +55,7 @@ def forecast_auc(counts: ArrayLike, prevalence: float) -> float:
 def _log_factorial(numbers: NDArray[np.int64]) -> NDArray[np.float64]:
     """Without SciPy, whose import would be a tenth of a quick audit."""
     inverse, distinct = pd.factorize(numbers)
-    return np.array([math.lgamma(number + 1) for number in distinct.tolist()])[np.asarray(inverse)]
+    return np.asarray(np.array([math.lgamma(number + 1) for number in distinct.tolist()])[inverse], dtype=float)
 
 
 def _likely_positives(sizes: NDArray[np.int64], prevalence: float) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
