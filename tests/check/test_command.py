@@ -1,6 +1,8 @@
 """`leakgauge check`, and how a result is shown."""
 
 import json
+import os
+import subprocess
 import sys
 
 import numpy as np
@@ -10,6 +12,7 @@ import pytest
 from benchmarks.check_subjects import level_mean
 from leakgauge import check
 from leakgauge.cli import main
+from leakgauge.diagnosis.checking.user_table import read_user_table
 
 SUBJECTS = """
 import os
@@ -68,6 +71,22 @@ def test_a_table_gives_the_same_result_however_it_was_saved(run, orders):
     assert others == [first, first]
     assert first[0] == 1
     assert all(text in first[1] for text in ("leaks: own label", "'rate'", "197 rows", "want of a target: 3"))
+
+
+def test_a_table_is_typed_by_its_labelled_rows_and_codes_lose_no_digit(tmp_path):
+    rows = [f"00{row % 3},{10**17 + row},{row},{row % 2 == 0},{row % 2}" for row in range(60)]
+    (tmp_path / "table.csv").write_text("\n".join(["code,card,shop,flag,y", "1,,,,", *rows]))
+    X = read_user_table(tmp_path / "table.csv", "y", None).X
+    assert X.iloc[1].tolist() == ["001", "100000000000000001", 1, False]
+    assert (X["shop"].dtype, X["flag"].dtype) == (np.int64, bool)
+
+
+@pytest.mark.slow
+def test_a_legacy_code_page_does_not_turn_a_pass_into_a_leak(tmp_path):
+    (tmp_path / "mine.py").write_text("def score(X, y):\n    return 0.0")
+    command = [sys.executable, "-m", "leakgauge", "check", "mine.py:score", "--task", "regression"]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True)
+    assert (done.returncode, "R²" in done.stdout.decode()) == (0, True)
 
 
 @pytest.mark.parametrize(

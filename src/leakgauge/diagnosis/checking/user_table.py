@@ -8,6 +8,7 @@ import pandas as pd
 
 from leakgauge.data.column_types import Kind, read_numbers
 from leakgauge.data.problem import Problem, read_problem
+from leakgauge.data.sample import Indices
 from leakgauge.data.table import layout_of, read_table
 from leakgauge.data.task import Task
 
@@ -26,18 +27,20 @@ class UserTable:
 def read_user_table(path: str | os.PathLike[str], target: str, task: Task | None) -> UserTable:
     table = read_table(path)
     problem = read_problem(table, target, task=task)
-    X = pd.DataFrame({name: _typed(table, name, kind) for name, kind in problem.kinds.items()}, index=table.index)
-    return UserTable(X.take(problem.kept), _labels(problem), problem.task, problem.rows_without_target)
+    columns = {name: _typed(table, name, kind, problem.kept) for name, kind in problem.kinds.items()}
+    X = pd.DataFrame(columns, index=table.index[problem.kept])
+    return UserTable(X, _labels(problem), problem.task, problem.rows_without_target)
 
 
-def _typed(table: pd.DataFrame, name: str, kind: Kind) -> pd.Series:
+def _typed(table: pd.DataFrame, name: str, kind: Kind, kept: Indices) -> pd.Series:
+    cells = table[name].take(kept)
     stored = layout_of(table).dtypes.get(name, "")
     if stored.startswith("datetime"):
-        return pd.to_datetime(table[name], format="ISO8601", utc="," in stored)
-    is_code = kind == "whole number" and table[name].str.match(CODE).any()
+        return pd.to_datetime(cells, format="ISO8601", utc="," in stored)
+    is_code = kind == "whole number" and cells.str.match(CODE).any()
     if kind in ("number", "whole number") and stored not in ("str", "string", "object") and not is_code:
-        return _narrowed(pd.Series(read_numbers(table, name)))
-    return table[name].astype("category") if stored == "category" else _as_flags(table[name])
+        return _narrowed(pd.Series(read_numbers(table, name)[kept], cells.index))
+    return cells.astype("category") if stored == "category" else _as_flags(cells)
 
 
 def _labels(problem: Problem) -> pd.Series:
