@@ -19,6 +19,8 @@ Column: TypeAlias = Any
 """A one-dimensional numpy array, a pandas extension array or an Arrow chunked array."""
 
 TEXT = pa.large_string()
+_LONGEST_WRITTEN = 12
+"""A fraction of up to this many characters is taken as written, even if it fits single precision."""
 
 
 def as_column(values: Any, name: str = "The column") -> Column:
@@ -26,9 +28,12 @@ def as_column(values: Any, name: str = "The column") -> Column:
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
     if isinstance(values, pd.Series | pd.Index):
-        return values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
+        if isinstance(values.dtype, np.dtype):
+            return values.to_numpy()
+        values = values.array
     if isinstance(values, pd.api.extensions.ExtensionArray):
-        return values
+        has_categories = isinstance(values.dtype, pd.ArrowDtype) and pa.types.is_dictionary(values.dtype.pyarrow_dtype)
+        return values.__arrow_array__() if has_categories else values
     if isinstance(values, pa.Array | pa.ChunkedArray) or (hasattr(values, "to_arrow") and len(values.shape) == 1):
         if str(getattr(values, "dtype", "")) == "Object":
             return values.to_numpy()
@@ -59,12 +64,14 @@ def level_text(value: Any) -> str | None:
     if isinstance(value, str):
         return str.__str__(value)
     if type(value) is float and value == value:
-        return str(int(value)) if value.is_integer() else str(value)
+        return str(int(value)) if value.is_integer() else _fraction_text(value)
     if not isinstance(value, Hashable):
         raise TypeError(f"Each cell of the argument must be a string, a number or a date, not {type(value).__name__}.")
     if pd.isna(value):
         return None
-    if isinstance(value, float | np.floating | Decimal):
+    if isinstance(value, float):
+        return level_text(float(value))
+    if isinstance(value, np.floating | Decimal):
         return str(int(value)) if abs(value) != np.inf and value == int(value) else str(value)
     if isinstance(value, datetime.datetime | np.datetime64):
         moment = pd.Timestamp(value)
@@ -72,6 +79,12 @@ def level_text(value: Any) -> str | None:
     if isinstance(value, datetime.timedelta | np.timedelta64):
         return str(pd.Timedelta(value))
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+
+
+def _fraction_text(value: float) -> str:
+    """A change of container widens the single-precision 0.1 to 0.10000000149011612, which is still that level."""
+    text = str(value)
+    return str(np.float32(value)) if len(text) > _LONGEST_WRITTEN and float(np.float32(value)) == value else text
 
 
 def level_texts(column: Column) -> list[str | None]:

@@ -1,5 +1,6 @@
 """What a target column asks a model to do."""
 
+import datetime
 import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
@@ -89,6 +90,11 @@ def _from_labels(column: Column, task: Task | None) -> Target:
             return _binary(codes, classes)
     if task == "binary":
         raise InputError(f"A binary target has two classes, but this one has {len(classes):,}: {_examples(labels)}.")
+    if task is None and not is_categorical(column) and isinstance(classes[0], datetime.date | datetime.timedelta):
+        raise InputError(
+            "The target holds dates or durations. Turn them into numbers, or set the task to multiclass "
+            "if they are classes."
+        )
     if task is None and len(classes) > MOST_INFERRED_CLASSES:
         raise InputError(
             f"The target has {len(classes):,} different labels ({_examples(labels)}). If they are all classes, "
@@ -142,8 +148,8 @@ def _is_quantity(numbers: NDArray[np.float64], codes: NDArray[np.intp]) -> bool:
 
 
 def _as_numbers(labels: NDArray[Any]) -> NDArray[np.float64] | None:
-    if labels.dtype.kind in "mM":
-        return None
+    if labels.dtype == object and any(isinstance(label, str) and "_" in label for label in labels):
+        return None  # Python would read the band `18_25` as 1825.
     try:
         return labels.astype(np.float64)
     except (TypeError, ValueError):

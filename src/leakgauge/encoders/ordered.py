@@ -48,7 +48,7 @@ class OrderedTargetEncoder(MeanEncoder):
     def _smoothing(self, labels: Labels) -> float | None:
         # An estimate would come from later rows too.
         smoothing = read_smoothing(self.smoothing)
-        return 1.0 if smoothing is None and labels.times is not None else smoothing
+        return labels.one_row if smoothing is None and labels.times is not None else smoothing
 
     def _learn(self, X: Any, factors: list[Factor], labels: Labels) -> None:
         super()._learn(X, factors, labels)

@@ -22,7 +22,8 @@ class PartsEncoder(Encoder):
     """Split each value into parts, a column of text for each, to be encoded by the next step of a pipeline.
 
     By default the parts are the runs of letters and of digits, so `A1` gives `A` and `1`. A part that a value does
-    not have is `None`. Fitted on a table of numbers, such as the date 20240331, it gives numbers and NaN.
+    not have is `None`. Fitted on a table of numbers, such as the date 20240331, it gives numbers and NaN, unless a
+    `separator` is set: 1.05 and 1.5 would then have the same parts.
 
     Parameters
     ----------
@@ -47,7 +48,7 @@ class PartsEncoder(Encoder):
     def _fit_transform(self, table: Table) -> Any:
         self._expression = self._compile()
         factors = [factorize(column) for column in table.columns]
-        self._numeric = all(map(_holds_numbers, factors))
+        self._numeric = not self.separator and all(map(_holds_numbers, factors))
         parts = [self._split(factor) for factor in factors]
         self.n_parts_ = [max(map(len, column), default=0) or 1 for column in parts]
         if self._expression:

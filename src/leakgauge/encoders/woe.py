@@ -1,6 +1,7 @@
 """Cross-fitted weight of evidence."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -51,15 +52,16 @@ class WoeEncoder(CrossFittedEncoder):
                 "Set task='multiclass' if its numbers are classes, or use TargetEncoder."
             )
         self.smoothing_: list[float] = []
+        formula = partial(_log_odds, one_row=labels.one_row)
         for factor in factors:
-            yield fold_tables(factor, labels, folds, read_smoothing(self.smoothing), _log_odds, self.smoothing_)
+            yield fold_tables(factor, labels, folds, read_smoothing(self.smoothing), formula, self.smoothing_)
 
 
-def _log_odds(tally: Floats, prior: Floats, smoothing: float) -> Floats:
+def _log_odds(tally: Floats, prior: Floats, smoothing: float, one_row: float) -> Floats:
     counts, positives = tally[:, :1], tally[:, 1:]
     negatives = counts - positives
     # Unsmoothed, a level of one class would be infinite: it gets at least one row of the prior.
-    rows = np.where(np.minimum(positives, negatives) <= 1e-12 * counts, max(smoothing, 1), smoothing)
+    rows = np.where(np.minimum(positives, negatives) <= 1e-12 * counts, max(smoothing, one_row), smoothing)
     with np.errstate(divide="ignore", invalid="ignore"):
         evidence = np.log((positives + rows * prior) / (negatives + rows * (1 - prior)) * ((1 - prior) / prior))
     return np.where((counts > 0) & (prior > 0) & (prior < 1), evidence, 0.0)

@@ -34,7 +34,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         """Encode the columns of `X`."""
         self._require_fit()
         table = split_columns(X)
-        if table.names != self._names or len(table.columns) != self.n_features_in_:
+        if table.labels != self._column_labels or len(table.columns) != self.n_features_in_:
             self._check_columns(X, table)
         return self._transform(table)
 
@@ -62,7 +62,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         if table.rows == 0:
             raise InputError("X has no rows to learn from.")
         self._fitted = False
-        self._names = table.names
+        self._column_labels = table.labels
         self.n_features_in_ = len(table.columns)
         if table.names is None:
             self.__dict__.pop("feature_names_in_", None)
@@ -71,10 +71,13 @@ class Encoder(TransformerMixin, BaseEstimator):
         return table
 
     def _check_columns(self, X: Any, table: Table) -> None:
-        if len(getattr(X, "shape", ())) == 2:
+        given, fitted = table.labels, self._column_labels
+        # scikit-learn checks neither the order of labels that are numbers nor the name of a series.
+        reordered = not table.names and given != fitted and set(given) == set(fitted)
+        if len(getattr(X, "shape", ())) == 2 and not reordered:
             validate_data(self, X, reset=False, skip_check_array=True)
-        elif table.names and self._names:
-            raise InputError(f"X has the columns {table.names}, but the encoder was fitted on {self._names}.")
+        elif reordered or (table.names and hasattr(self, "feature_names_in_")):
+            raise InputError(f"X has the columns {given}, but the encoder was fitted on {fitted}.")
         if len(table.columns) != self.n_features_in_:
             raise InputError(
                 f"X has {len(table.columns)} features, but {type(self).__name__} is expecting "

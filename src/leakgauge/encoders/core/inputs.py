@@ -22,6 +22,7 @@ class Table:
     columns: list[Column]
     names: list[str] | None
     """None unless every column is named by text."""
+    labels: list[Any]
     index: pd.Index | None = None
 
     @property
@@ -47,7 +48,7 @@ def split_columns(X: Any) -> Table:
     if not columns:
         raise InputError(f"X has 0 feature(s) (shape=({len(X)}, 0)) while a minimum of 1 is required.")
     names = labels if all(isinstance(label, str) for label in labels) else None
-    return Table(columns, names, X.index if isinstance(X, pd.DataFrame | pd.Series) else None)
+    return Table(columns, names, labels, X.index if isinstance(X, pd.DataFrame | pd.Series) else None)
 
 
 def _as_matrix(X: Any) -> Any:

@@ -30,6 +30,11 @@ class Labels:
         """The number of means that describe a level."""
         return len(self.target.classes) if self.target.task == "multiclass" else 1
 
+    @property
+    def one_row(self) -> float:
+        """The weight of one row: 1, or less if the weights were scaled down, as when they sum to 1."""
+        return 1.0 if self.weights is None else min(float(self.weights.sum() / np.count_nonzero(self.weights)), 1.0)
+
     def take(self, rows: Selection) -> "Labels":
         """The target and the weights of some rows."""
         target = Target(self.target.task, self.target.values[rows], self.target.classes)

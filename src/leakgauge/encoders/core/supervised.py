@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -80,7 +81,7 @@ class SupervisedEncoder(LevelEncoder):
         if given is not None:
             raise InputError(f"{name} is given twice: as the column {setting!r}, and as an argument of fit.")
         choices: list[Any] = (table.names or []) if isinstance(setting, str) else list(range(len(table.columns)))
-        if not isinstance(setting, str | int) or setting not in choices:
+        if not isinstance(setting, str | Integral) or isinstance(setting, bool) or setting not in choices:
             raise InputError(f"{name} must name a column of X, or else be passed to fit: X has no {setting!r:.60}.")
         position = choices.index(setting)
         self._encoded = [other for other in self._encoded if other != position]
