@@ -88,6 +88,7 @@ def test_a_spreadsheets_export_gives_the_same_rows_as_a_clean_file(command, fold
         ("--out new/../real.csv", "is an input"),
         ("--out link.csv", "is an input"),
         ("--out real.csv/made.csv", "cannot be written"),
+        pytest.param(f"--out {'a' * 250}.csv", "name too long", id="long name"),
     ],
 )
 def test_bad_requests_get_one_message_and_change_nothing(command, folder, options, words):

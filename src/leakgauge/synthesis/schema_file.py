@@ -30,7 +30,12 @@ columns:
 class _TextLoader(yaml.BaseLoader):
     """Keeps `NO`, `0072` and `1.10` as written, and refuses a key that would silently replace another."""
 
+    def construct_scalar(self, node: Any) -> Any:
+        return None if node.style is None and node.value in ("null", "~") else super().construct_scalar(node)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        for key, _ in node.value:
+            key.style = '"'  # A column may be named null.
         mapping = super().construct_mapping(node, deep)
         if len(mapping) < len(node.value):
             raise yaml.YAMLError(f"a key is repeated in the block at line {node.start_mark.line + 1}")
@@ -48,7 +53,7 @@ def load_schema(source: Schema | Mapping[str, Any] | str | os.PathLike[str]) -> 
     if isinstance(source, Schema):
         return source
     document: Any = source
-    if not isinstance(source, Mapping):
+    if isinstance(source, str | os.PathLike):
         try:
             document = yaml.load(Path(source).read_bytes(), _TextLoader)
         except (OSError, yaml.YAMLError) as error:
@@ -57,13 +62,15 @@ def load_schema(source: Schema | Mapping[str, Any] | str | os.PathLike[str]) -> 
         raise InputError("a schema maps each name under `columns:` to its type; `leakgauge schema TABLE` prints one")
     if str(document.get("version", SCHEMA_VERSION)) != str(SCHEMA_VERSION):
         raise InputError(f"this release reads schemas of version {SCHEMA_VERSION}, not {document['version']!r}")
+    if unknown := [key for key in document if key not in ("version", "columns")]:
+        raise InputError(f"a schema holds only `version` and `columns`, not {unknown[0]!r}")
     return Schema(tuple(_column(str(name), fields or {}) for name, fields in document["columns"].items()))
 
 
 def _column(name: str, fields: Any) -> Column:
     if not isinstance(fields, Mapping) or not set(fields) <= set(KEYS):
         raise InputError(f"schema, column {name!r}: expected a mapping with keys among {', '.join(KEYS)}")
-    given = {key: value for key, value in fields.items() if value is not None and str(value) not in ("", "null")}
+    given = {key: value for key, value in fields.items() if value is not None and str(value)}
     kind = str(given["type"]).lower() if "type" in given else "category" if "levels" in given else None
 
     def read(key: str, convert: Any, expected: str) -> Any:
@@ -80,7 +87,7 @@ def _column(name: str, fields: Any) -> Column:
         high=read("max", *bound),
         levels=read("levels", _levels, "a list such as [a, b]"),
         blanks=read("blanks", lambda value: {"true": True, "false": False}[str(value).lower()], "true or false"),
-        decimals=read("decimals", int, "a whole number"),
+        decimals=read("decimals", lambda value: int(str(value)), "a whole number"),
         format=read("format", str, "text"),
     )
 

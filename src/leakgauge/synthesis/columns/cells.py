@@ -36,13 +36,30 @@ class Cells:
         else:
             scalars = values.to_numpy(np.float32, na_value=np.nan) if _is_single(values.dtype) else values.tolist()
             texts = pa.array([cell_text(value) for value in scalars], pa.large_string())
-        distinct = pa.chunked_array([texts] if isinstance(texts, pa.Array) else texts).combine_chunks()
-        encoded = distinct.dictionary_encode()
+        return cls._merged(codes, pa.chunked_array([texts] if isinstance(texts, pa.Array) else texts).combine_chunks())
+
+    @classmethod
+    def _merged(cls, codes: NDArray[np.integer], texts: pa.Array) -> "Cells":
+        encoded = texts.dictionary_encode()
         return cls(encoded.indices.to_numpy()[codes], encoded.dictionary)
+
+    def spelled_as(self, levels: tuple[str, ...]) -> "Cells":
+        """Respell a cell that can only mean one of these public levels, as `True` means `true` and `1` means `1.0`."""
+        listed = pa.array(levels, pa.large_string())
+        meanings = _meanings(listed)
+        alone = pa.array(~meanings.to_pandas().duplicated(keep=False))
+        meant = listed.filter(alone).take(pc.index_in(_meanings(self.texts), meanings.filter(alone)))
+        return self._merged(self.codes, pc.coalesce(meant, self.texts))
 
     def positions(self, levels: tuple[str, ...]) -> NDArray[np.int32]:
         """For each distinct text its position in `levels`, or −1."""
         return np.asarray(pc.index_in(self.texts, pa.array(levels, pa.large_string())).fill_null(-1))
+
+
+def _meanings(texts: pa.Array) -> pa.Array:
+    """Without case, outer spaces, a fraction's last zeros or a clock at midnight."""
+    plain = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
+    return pc.replace_substring_regex(plain, r"^(?:(-?\d+)\.0+|(-?\d+\.\d*[1-9])0+|(.+) 00:00:00)$", r"\1\2\3")
 
 
 def _is_single(dtype: object) -> bool:

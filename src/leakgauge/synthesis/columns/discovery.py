@@ -64,7 +64,11 @@ def discover(
 ) -> tuple[list[Domain], list[Values]]:
     """Each column's public domain, and its private rows in those terms. `rows` is the noisy count."""
     drafts = [
-        _Draft(column, text, levels={*(column.levels or ()), *([BLANK] if column.blanks else [])})
+        _Draft(
+            column,
+            text.spelled_as(column.levels) if column.levels else text,
+            levels={*(column.levels or ()), *([BLANK] if column.blanks else [])},
+        )
         for column, text in zip(declared, cells, strict=True)
     ]
     total = allowance(len(drafts), rows, budget)

@@ -13,9 +13,9 @@ from leakgauge.synthesis.columns.domain import NUMBER, POOLED, Domain, Values
 from leakgauge.synthesis.columns.notation import DIGIT_DATE, DateNotation, NumberNotation
 
 POOLED_TEXT = "(other)"
-_INFERRED = re.compile(r"object|str|(int64|float64|double|bool|null|string|large_string|string_view)(\[pyarrow\])?")
+_INFERRED = re.compile(r"object|str|(u?int64|float64|double|bool|null|string|large_string|string_view)(\[pyarrow\])?")
 """The dtypes that readers infer from the rows, and that one odd row can change."""
-_NULLABLE = ("Int64", "Float64", "boolean", "string")
+_NULLABLE = ("Int64", "UInt64", "Float64", "boolean", "string")
 """The same, for a reader that makes nullable columns."""
 
 
@@ -53,22 +53,30 @@ def _inferred(domain: Domain, values: Values) -> pd.Series:
         return as_text(domain, values)
     words, notation = set(domain.levels) - {BLANK}, domain.notation
     plain = isinstance(notation, NumberNotation) and not (notation.prefix or notation.suffix or notation.thousands)
-    if notation and plain and words <= {"inf", "-inf"}:
+    # A schema may spell the cells `1` and `True` as `1.0` and `true`.
+    meanings = {word.removesuffix(".0") for word in words} if domain.complete else words
+    are_numbers = len(meanings) == len(words) and all(map(_is_number, meanings))
+    if notation and plain and are_numbers:
         special = np.array([*(float(level or "nan") for level in domain.levels), np.nan, np.nan])
         numbers = np.where(values.levels == NUMBER, notation.values(values.numbers), special[values.levels])
-        whole = notation == NumberNotation() and not domain.levels and np.abs(numbers).max() < 2**63
-        return pd.Series(numbers.astype(np.int64) if whole else numbers)
+        whole = notation == NumberNotation() and all(level.lstrip("-").isdigit() for level in domain.levels)
+        return pd.Series(numbers.astype(np.int64) if whole and np.abs(numbers).max() < 2**63 else numbers)
     text = as_text(domain, values)
     if notation == DateNotation(DIGIT_DATE) and not words:
         return pd.to_numeric(text.astype(object))
     if notation or not words:
         return text
-    if words <= {"True", "False"}:
-        return text.map({"True": True, "False": False})
-    with suppress(ValueError, OverflowError):
-        if all(cell_text(float(word)) == word for word in words):
-            return pd.to_numeric(text.astype(object))
-    return text
+    if words <= {"True", "False"} or (domain.complete and words <= {"true", "false"}):
+        return text.str.lower().map({"true": True, "false": False})
+    return pd.to_numeric(text.astype(object)) if are_numbers else text
+
+
+def _is_number(word: str) -> bool:
+    """Whether a number would be spelled so: `72` and `inf`, but not `0072`."""
+    try:
+        return cell_text(float(word)) == word
+    except ValueError:
+        return False
 
 
 def _is_dictionary(stored: Any) -> bool:
