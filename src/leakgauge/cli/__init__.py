@@ -1,6 +1,7 @@
 """The `leakgauge` command. Each module here registers its subcommands and imports its work only when run."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 
@@ -15,9 +16,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.register(commands)
     arguments = parser.parse_args(argv)
     try:
-        return int(arguments.handler(arguments))
+        status = int(arguments.handler(arguments))
+        sys.stdout.flush()
+        return status
     except InputError as error:
         print(f"leakgauge: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python flushes once more at exit, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
