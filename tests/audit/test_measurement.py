@@ -60,6 +60,20 @@ def test_the_seed_alone_decides_the_report():
     assert measured(frame, splits=3, seed=1).to_dict()["table"] != first["table"]
 
 
+def test_an_offset_in_the_target_changes_no_score():
+    frame = orders(300, "regression")
+    plain, shifted = measured(frame, splits=3), measured(frame.assign(y=frame["y"] + 1e9), splits=3)
+    assert shifted.columns.loc["ticket", "gap"] == pytest.approx(plain.columns.loc["ticket", "gap"], abs=0.01)
+    assert shifted.table["holdout_score"].tolist() == pytest.approx(plain.table["holdout_score"].tolist(), abs=0.01)
+
+
+def test_classes_that_are_not_scored_are_not_forecast():
+    frame = orders(900, "multiclass")
+    plain = audit(frame, "y", quick=True).columns["forecast"]
+    frame.loc[:1, "y"] = ["odd", "other"]
+    assert audit(frame, "y", quick=True).columns["forecast"].tolist() == pytest.approx(plain.tolist(), abs=0.001)
+
+
 def drifting(rows=1500):
     rng = np.random.default_rng(0)
     day, plan = np.arange(rows) * 100 // rows, rng.integers(3, size=rows)
@@ -110,6 +124,12 @@ def with_structure(task, rows=300):
     return orders(rows, task).assign(shop=shop, day=day.mask(np.arange(rows) % 50 == 0))
 
 
+def with_a_new_class():
+    frame = orders(200, "multiclass").assign(day=range(200))
+    frame.loc[185:, "y"] = "late"
+    return frame
+
+
 def with_a_rare_class():
     frame = with_structure("multiclass")
     frame.loc[7, "y"] = "odd"
@@ -129,10 +149,12 @@ def with_a_rare_class():
         (with_structure("binary"), {"group": "shop", "time": "day"}),
         (orders(120).assign(shop=[0] * 105 + [1, 2, 3] * 5), {"group": "shop"}),
         (orders(120).assign(year=[2021] * 100 + [2022, 2023] * 10), {"time": "year"}),
+        (orders(120), {"task": "multiclass", "seed": np.int64(1)}),
+        (with_a_new_class(), {"time": "day"}),
     ],
     ids=[
         *("binary", "tiny", "columns", "rare class", "rare class and groups", "groups", "time", "groups and time"),
-        *("four groups", "three times"),
+        *("four groups", "three times", "two classes as multiclass", "a class new in the holdout"),
     ],
 )
 @pytest.mark.filterwarnings("error")
@@ -140,9 +162,7 @@ def test_the_code_prints_the_recommended_score(frame, options, capsys):
     report = measured(frame, splits=3, **options)
     exec(report.code, {"frame": frame})
     measured_score = report.table.loc["recommended", "holdout_score"]
-    # LightGBM's steps depend on the number of classes, and `LGBMClassifier` counts only those that it trains on.
-    loses_a_class = report.task == "multiclass" and "group" in options
-    assert float(capsys.readouterr().out) == pytest.approx(measured_score, abs=0.01 if loses_a_class else 1e-6)
+    assert float(capsys.readouterr().out) == pytest.approx(measured_score, abs=1e-6)
 
 
 def test_the_code_of_a_quick_audit_runs_on_a_file(tmp_path, capsys):
@@ -161,6 +181,7 @@ def test_the_code_of_a_quick_audit_runs_on_a_file(tmp_path, capsys):
         (orders().assign(y=["yes"] * 9 + ["no"] * 391), {}, "too few rows of class 'yes'"),
         (orders().assign(y=[f"c{row % 51}" for row in range(400)]), {}, "51 classes"),
         (orders()[["price", "y"]], {}, "no column to audit"),
+        (orders(), {"columns": []}, "list of columns to audit is empty"),
         (orders(), {"columns": ["y"]}, "is the target"),
         (orders(), {"group": "y"}, "is the target"),
         (orders(), {"group": "regoin"}, "did you mean 'region'"),

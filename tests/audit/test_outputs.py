@@ -96,12 +96,24 @@ def test_names_stay_text(awkward, tmp_path):
         assert {row["name"] for row in csv.DictReader(file)} == {MARKUP, CONTROL, "'=1+1"}
 
 
-def test_a_terminal_of_80_columns_shows_every_figure(awkward):
+@pytest.mark.parametrize("width", [40, 60, 80])
+def test_a_narrow_terminal_shows_every_figure(awkward, width):
     screen = io.StringIO()
-    print_audit(awkward.findings, "", Console(file=screen, width=80, force_terminal=True, color_system=None))
-    assert max(map(len, screen.getvalue().splitlines())) <= 80
+    print_audit(awkward.findings, "", Console(file=screen, width=width, force_terminal=True, color_system=None))
+    assert max(map(len, screen.getvalue().splitlines())) <= width
     assert f"{awkward.columns['gap_high'].iloc[0]:+.3f}]" in screen.getvalue()
+    assert f"{awkward.columns['forecast'].iloc[0]:.3f}" in screen.getvalue()
+    assert screen.getvalue().count("no clear inflation (") == 2
     assert "…" not in screen.getvalue()
+
+
+def test_it_names_the_classes_and_an_index_that_is_left_out(tmp_path):
+    frame = orders(task="multiclass").set_index("ticket")
+    frame.to_parquet(tmp_path / "t.parquet")
+    for source in (frame, tmp_path / "t.parquet"):
+        shown = repr(audit(source, "y", quick=True))
+        assert "3 classes (“high”, “low” and “mid”)" in shown
+        assert "index “ticket” is left out" in shown
 
 
 def python(script, *arguments, **environment):

@@ -168,6 +168,21 @@ def test_targets(labels, classes, without):
     assert len(problem.rows.levels) == len(labels) - without
 
 
+@pytest.mark.parametrize(
+    ("labels", "task", "classes"),
+    [
+        (["AA", "Aa", "aa"], None, ("AA", "Aa", "aa")),
+        (["y", "y", "Y", "n", "n", "N", "?"], None, ("n", "y")),
+        (["No", "No", "no", "yes", "maybe"], None, ("No", "maybe", "yes")),
+        (["a", "A", "b", "B"], "multiclass", ("A", "B", "a", "b")),
+        ([2**53, 2**53 + 1, 2**53 + 2], "multiclass", ("9007199254740992", "9007199254740993", "9007199254740994")),
+        ([1e18, 3e18, 2e19, 7e19], "regression", ()),
+    ],
+)
+def test_only_spellings_of_one_class_are_merged(labels, task, classes):
+    assert read_problem(table(x=range(len(labels)), y=labels), "y", task=task).classes == classes
+
+
 @pytest.mark.parametrize(("last", "without"), [("Figures are provisional", 1), ("not paid", 0)])
 def test_a_footnote_under_the_target_is_no_class(last, without):
     problem = read_problem(table(y=["paid", "not paid"] * 10 + [last], x=["a"] * 20 + [None]), "y")

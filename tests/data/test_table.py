@@ -98,6 +98,12 @@ def test_zip_with_wildcards_in_its_name(tmp_path):
     assert_is_the_table(read_table(tmp_path / "it's [1]*.zip"))
 
 
+def test_a_path_in_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    saved(tmp_path, text())
+    assert_is_the_table(read_table("~/table.csv"))
+
+
 def test_shift_jis(tmp_path):
     rows = [[["福岡県", "宮城県", "京都府"][row % 3], str(row % 7), "あり" if row % 2 else "なし"] for row in range(60)]
     table = read_table(saved(tmp_path, text([["住所", "支店", "購入"], *rows]).encode("cp932")))

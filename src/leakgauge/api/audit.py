@@ -1,6 +1,7 @@
 """`audit`, and the report that it returns."""
 
 import io
+import operator
 import os
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -107,6 +108,8 @@ def audit(
     progress : show progress on standard error.
     """
     named = None if columns is None else (columns,) if isinstance(columns, str) else tuple(columns)
+    # A NumPy integer would reach the JSON and the recommended code.
+    seed, splits = operator.index(seed), None if splits is None else operator.index(splits)
     with terminal.progress_bar() if progress else nullcontext(lambda done, total: None) as show:
         request = Request(target, named, group, time, task)
         findings = audit_table(frame, request, quick=quick, seed=seed, splits=splits, progress=show)

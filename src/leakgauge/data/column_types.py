@@ -79,13 +79,13 @@ def read_levels(table: pd.DataFrame, name: str, kind: Kind) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, levels, validate=False)
 
 
-def read_times(table: pd.DataFrame, name: str, *, day_first: bool | None = None) -> NDArray[np.float64]:
+def read_times(table: pd.DataFrame, name: str) -> NDArray[np.float64]:
     """Dates as seconds since 1970, or numbers as they are; NaN for a blank. Any other cell is an error."""
     cells = table[name]
     if spellings.is_number(_values(cells).head(GLANCE)).mean() > 0.5:
         times = read_numbers(table, name)
     else:
-        dates = spellings.parse_dates(cells, _is_day_first(cells) if day_first is None else day_first)
+        dates = spellings.parse_dates(cells, _is_day_first(cells))
         times = (dates - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     if len(unread := _values(cells[np.isnan(times)])):
         raise InputError(

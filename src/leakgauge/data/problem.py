@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ import pandas as pd
 from leakgauge.data.column_types import Kind, column_kind, read_levels, read_numbers, read_times
 from leakgauge.data.names import find_column
 from leakgauge.data.sample import Indices, Rows
-from leakgauge.data.spellings import is_missing_marker
+from leakgauge.data.spellings import is_missing_marker, spell
 from leakgauge.data.table import layout_of
 from leakgauge.data.task import Target, Task, read_target
 from leakgauge.errors import InputError
@@ -78,7 +77,7 @@ def read_problem(
         Rows(frame, read.values, np.column_stack(matrix) if matrix else None),
         read.task,
         name,
-        () if read.task == "regression" else tuple(map(_class_name, read.classes)),
+        () if read.task == "regression" else tuple(map(spell, read.classes)),
         kinds,
         tuple(numbers),
         kept,
@@ -91,7 +90,7 @@ def _read_labels(table: pd.DataFrame, name: str, task: Task | None) -> tuple[Ind
     kept = np.flatnonzero(labels.notna())
     distinct = labels.dropna().unique()
     if len(distinct) < 2:
-        found = f"only one class, {_class_name(distinct[0])!r}" if len(distinct) else "no values"
+        found = f"only one class, {spell(distinct[0])!r}" if len(distinct) else "no values"
         raise InputError(f"the target {name!r} has {found}; there is nothing to predict")
     try:
         return kept, read_target(labels.iloc[kept], task)
@@ -114,7 +113,9 @@ def _labels(table: pd.DataFrame, name: str, task: Task | None) -> pd.Series:
     cells = table[name]
     kind = column_kind(table, name)
     if kind in ("number", "whole number"):
-        return pd.Series(read_numbers(table, name))
+        numbers = read_numbers(table, name)
+        loses_digits = kind == "whole number" and (np.abs(numbers) >= 2**53).any()
+        return pd.Series(read_levels(table, name, kind), dtype="str") if loses_digits else pd.Series(numbers)
     if kind == "text":
         numbers = read_numbers(table, name)
         strays = cells[np.isnan(numbers) & cells.notna() & ~is_missing_marker(cells)]
@@ -126,19 +127,18 @@ def _labels(table: pd.DataFrame, name: str, task: Task | None) -> pd.Series:
                 f"the target {name!r} should hold numbers, but row {strays.index[0] + 1} has {strays.iloc[0]!r}; "
                 "correct it or leave it blank, or set the task to multiclass"
             )
-    # `Yes`, `yes` and `yes.` are one class, under its commonest spelling.
-    spelled: dict[str, str] = {}
-    classes = {label: spelled.setdefault(_class_key(label), label) for label in cells.value_counts().index}
+    classes = _commonest_spellings(cells, task)
     # `NA` is a class among codes such as `EU` and `APAC`, and otherwise how R writes a blank.
-    others = [label for label in spelled.values() if label.casefold() not in ("na", *NO_LABEL)]
+    others = [label for label in set(classes.values()) if label.casefold() not in ("na", *NO_LABEL)]
     among_codes = all(label.isupper() and len(label) > 1 for label in others) and not {"TRUE", "YES"} & set(others)
     blanks = NO_LABEL if among_codes or len(others) < 2 else ("na", *NO_LABEL)
     return cells.map({label: kept for label, kept in classes.items() if label.casefold() not in blanks})
 
 
-def _class_key(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-
-
-def _class_name(label: Any) -> str:
-    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
+def _commonest_spellings(cells: pd.Series, task: Task | None) -> dict[str, str]:
+    """`Yes`, `yes` and `yes.` are one class, and so are `y` and `Y` beside `n`. `AA`, `Aa` and `aa` are three."""
+    keys = {label: unicodedata.normalize("NFKC", label).removesuffix(".") for label in cells.value_counts().index}
+    meanings = {key.casefold() for key in keys.values()} - {"na", *NO_LABEL}
+    case_is_meant = all(len(key) <= 2 for key in meanings) and (len(meanings) != 2 or task == "multiclass")
+    first: dict[str, str] = {}
+    return {label: first.setdefault(key if case_is_meant else key.casefold(), label) for label, key in keys.items()}

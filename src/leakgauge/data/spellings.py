@@ -43,6 +43,11 @@ _NAMED_MONTH = rf"(?:[A-Za-z]+,? )?(?:(?:{_DAY}[- /]?)?{_MONTH}|{_MONTH} {_DAY})
 _DATE = f"(?:{YEAR_LAST[1:-1]}|{_YEAR_FIRST[1:-1]}|{_NAMED_MONTH}|[0-9]{{4}}-(?:0[1-9]|1[0-2]))"
 
 
+def spell(value: object) -> str:
+    """A stored value as text. A whole float loses its `.0`."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
 def is_missing_marker(cells: pd.Series) -> pd.Series:
     return cells.str.lower().isin(MISSING_MARKERS)
 

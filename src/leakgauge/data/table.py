@@ -18,7 +18,7 @@ from pandas.io.common import get_handle
 
 from leakgauge.data.header import header_separator, split_header
 from leakgauge.data.names import require_distinct
-from leakgauge.data.spellings import DecimalMark, comma_lead, is_number
+from leakgauge.data.spellings import DecimalMark, comma_lead, is_number, spell
 from leakgauge.errors import InputError
 
 MAX_ROWS = 5_000_000
@@ -56,6 +56,8 @@ class Layout:
     """Of a workbook with several sheets, the one that was read."""
     saved_index: bool = False
     """Whether an unnamed first column was left out."""
+    index_names: tuple[str, ...] = ()
+    """Of a pandas index, which is left out too."""
     dtypes: Mapping[str, str] = field(default_factory=dict)
     """The name of each column's pandas dtype, for a frame or a Parquet file."""
     decimal: DecimalMark = "."
@@ -72,7 +74,8 @@ def read_table(source: Any, *, sure_header: bool = False) -> pd.DataFrame:
     refuses a file whose header might be a row of data. `layout_of` tells how the table was stored.
     """
     if isinstance(source, str | os.PathLike):
-        cells, layout = _read_file(Path(source), sure_header)
+        path = os.path.expanduser(source)  # noqa: PTH111  Path's own raises on a file named `~draft.csv`.
+        cells, layout = _read_file(Path(path), sure_header)
     else:
         try:
             cells, layout = _read_frame(source)
@@ -162,7 +165,7 @@ def _read_workbook(path: Path) -> tuple[pd.DataFrame, Layout]:
     # A cover sheet or a sheet of notes often comes first.
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     _require_within_limits(sheet.height, sheet.width)
-    columns = [pa.array(map(_spell, column), pa.string()) for column in zip(*sheet.to_python(), strict=True)]
+    columns = [pa.array(map(spell, column), pa.string()) for column in zip(*sheet.to_python(), strict=True)]
     return pd.DataFrame(dict(enumerate(map(_trimmed, columns)))), Layout(sheet=sheet.name if sheets[1:] else None)
 
 
@@ -186,7 +189,8 @@ def _read_frame(frame: Any) -> tuple[pd.DataFrame, Layout]:
     require_distinct(names)
     columns = {name: frame.iloc[:, position] for position, name in enumerate(names)}
     cells = pd.DataFrame({name: _trimmed(_as_text(column)) for name, column in columns.items()})
-    return cells, Layout(dtypes={name: column.dtype.name for name, column in columns.items()})
+    index = tuple(str(name) for name in frame.index.names if name is not None and str(name) not in columns)
+    return cells, Layout(index_names=index, dtypes={name: column.dtype.name for name, column in columns.items()})
 
 
 def _as_text(column: pd.Series) -> Any:
@@ -198,12 +202,8 @@ def _as_text(column: pd.Series) -> Any:
         return pa.array(column, from_pandas=True).cast(pa.large_string())
     if column.dtype.kind == "M":
         return pa.array(column.astype("str"), from_pandas=True)
-    spelled = column.map(_spell, na_action="ignore").astype(object)
+    spelled = column.map(spell, na_action="ignore").astype(object)
     return pa.array(spelled, pa.large_string(), from_pandas=True)
-
-
-def _spell(value: object) -> str:
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
 def _trimmed(cells: Any) -> pd.Series:

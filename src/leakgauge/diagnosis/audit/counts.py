@@ -7,7 +7,7 @@ import pandas as pd
 
 from leakgauge.data.problem import Problem
 from leakgauge.data.sample import Indices
-from leakgauge.diagnosis.audit.holdouts import PARTS
+from leakgauge.diagnosis.audit.holdouts import LEAST_CLASS_ROWS, PARTS
 from leakgauge.diagnosis.forecast import chance_score, forecast_score
 
 
@@ -40,7 +40,8 @@ def count_levels(problem: Problem, name: str, split: tuple[Indices, Indices] | N
     else:
         unseen = np.mean(np.bincount(codes[split[0]], minlength=len(counts))[codes[split[1]]] == 0)
     counts = counts[counts > 0]
-    forecast = forecast_score(counts, problem.task, class_rows(problem))
+    scored = [rows for rows in class_rows(problem) if rows >= LEAST_CLASS_ROWS]
+    forecast = forecast_score(counts, problem.task, scored)
     return ColumnCounts(
         len(counts),
         int(counts.min()),

@@ -15,11 +15,11 @@ from leakgauge.data.structure import Structure
 from leakgauge.diagnosis.audit.budget import plan_budget
 from leakgauge.diagnosis.audit.findings import ColumnScores, Measurement, PipelineScores, TableScores
 from leakgauge.diagnosis.audit.holdouts import Split, scorable_split, split_seeds
-from leakgauge.diagnosis.audit.leaves import DEFAULT_LEAF_ROWS, leaf_rows
+from leakgauge.diagnosis.audit.leaves import leaf_rows
+from leakgauge.diagnosis.audit.model import fit_model
 from leakgauge.diagnosis.audit.pipelines import encoding_of, pipeline_names, rows_for
 from leakgauge.diagnosis.audit.verdicts import judge
 from leakgauge.evaluation.gap import Scores, measure_gap
-from leakgauge.evaluation.learners import boosting
 from leakgauge.evaluation.statistics import t_interval
 from leakgauge.execution.parallel import parallel_map
 
@@ -133,8 +133,7 @@ def _fit_forward(problem: Problem, structure: Structure, split: Split, seed: int
 
 def _fit(problem: Problem, rows: Rows, structure: Structure | None, pipeline: str, split: Split, seed: int) -> Scores:
     sample = Sample(rows.take(split.development), rows.take(split.holdout), problem.task)
-    leaf = leaf_rows(len(rows.y))
-    learner = boosting.fit if leaf == DEFAULT_LEAF_ROWS else partial(boosting.fit, min_data_in_leaf=leaf)
+    learner = partial(fit_model, leaf=leaf_rows(len(rows.y)))
     return measure_gap(sample, encoding_of(pipeline, problem.task, structure), learner, seed=seed, folds=[split.fold])
 
 

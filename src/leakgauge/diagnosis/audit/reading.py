@@ -1,5 +1,6 @@
 """From a table and a request to the rows that an audit works on."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ MOST_CLASSES = 50
 
 
 def read_audited(source: Any, request: Request) -> tuple[Setup, Problem, Structure | None]:
+    if request.columns == ():
+        raise InputError("the list of columns to audit is empty; name some, or leave it out to audit them all")
     table = read_table(source)
     group, time = (
         None if name is None else find_column(name, table.columns, role)
@@ -28,6 +31,9 @@ def read_audited(source: Any, request: Request) -> tuple[Setup, Problem, Structu
     ignore = [] if time is None else [time]
     problem = read_problem(table, request.target, columns=request.columns, task=request.task, ignore=ignore)
     _require_auditable(problem)
+    if problem.task == "regression":
+        # LightGBM keeps seven digits of a label, which a large offset would use up. R² ignores the shift.
+        problem = replace(problem, rows=replace(problem.rows, y=problem.rows.y - problem.rows.y.mean()))
     structure = None if group is None and time is None else read_structure(table, problem, group=group, time=time)
     levels = tuple(problem.rows.levels.columns)
     setup = Setup(

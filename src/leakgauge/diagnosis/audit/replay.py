@@ -19,6 +19,7 @@ from leakgauge.evaluation.metrics import score
 class Replay:
     X: pd.DataFrame
     y: NDArray[np.number]
+    """Class codes from 0, or the numbers less their mean."""
     levels: list[str]
     """The columns of `X` that the encoder takes. With a group or a time, the last one holds it."""
     folds: list[tuple[Indices, Indices]]

@@ -36,6 +36,7 @@ def recipe(findings: Findings, path: str | None) -> str:
         "from leakgauge.encoders import TargetEncoder",
         "",
         f"# The audit's own rows and splits. In your code, use your frame and {splitter}.",
+        *(["# `frame` is the DataFrame that you audited."] if path is None else []),
         f"data = replay({'frame' if path is None else repr(path)}, {request.target!r}, {', '.join(arguments)})",
         f"encoder = TargetEncoder(task={setup.task!r}{encoder}",
         "encode = make_column_transformer((encoder, data.levels), remainder='passthrough')",

@@ -18,12 +18,15 @@ PIPED_WIDTH = 120
 PIPED_TABLE_WIDTH = 200
 """Wider than the prose, so that a search of a log finds a long name whole."""
 NARROWEST_NAME = 12
+GUTTER = 2
 
 
 def print_audit(findings: Findings, code: str, console: Console) -> None:
     def section(title: str, grid: Grid, note: str) -> None:
         console.print(Text(f"\n{title}", "bold"))
-        console.print(_table(grid, console.width if console.is_terminal else PIPED_TABLE_WIDTH), crop=False)
+        width = console.width if console.is_terminal else PIPED_TABLE_WIDTH
+        for part in _parts(grid, width):
+            console.print(_table(part, width), crop=False)
         console.print(Text(note, "dim"))
 
     setup, measurement = findings.setup, findings.measurement
@@ -45,14 +48,36 @@ def standard_output() -> Console:
     return console if console.is_terminal else Console(width=PIPED_WIDTH)
 
 
+def _parts(grid: Grid, width: int) -> Iterator[Grid]:
+    """Where the figures do not fit side by side, the rest go below, under the same names."""
+    room = width - min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), NARROWEST_NAME)
+    parts: list[list[int]] = []
+    used = room
+    for position, cells in enumerate(_folded_widths(grid), start=1):
+        if used + cells + GUTTER > room:
+            parts.append([0])
+            used = 0
+        parts[-1].append(position)
+        used += cells + GUTTER
+    for part in parts:
+        header, *rows = (tuple(row[position] for position in part) for row in [grid.header, *grid.rows])
+        yield Grid(header, rows)
+
+
+def _folded_widths(grid: Grid) -> list[int]:
+    """Of each column of figures, with its heading folded between words."""
+    _, *columns = zip(grid.header, *grid.rows, strict=True)
+    return [max(map(cell_len, [*title.split(), *cells])) for title, *cells in columns]
+
+
 def _table(grid: Grid, width: int) -> Table:
     """Only names and headings are folded to fit: a figure is never cut."""
     titles, rows = grid.header[1:], [row[1:] for row in grid.rows]
     columns = list(zip(titles, *rows, strict=True))
     widths = [max(map(cell_len, column)) for column in columns]
-    if sum(widths) + 2 * len(widths) + max(cell_len(row[0]) for row in grid.rows) > width:
-        widths = [max(map(cell_len, [*title.split(), *cells])) for title, *cells in columns]
-    others = sum(widths) + 2 * len(widths)
+    if sum(widths) + GUTTER * len(widths) + max(cell_len(row[0]) for row in grid.rows) > width:
+        widths = _folded_widths(grid)
+    others = sum(widths) + GUTTER * len(widths)
     name_width = min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), max(width - others, NARROWEST_NAME))
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, width=name_width + others)
     table.add_column(grid.header[0], overflow="fold", width=name_width)

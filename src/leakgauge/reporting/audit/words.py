@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from leakgauge.evaluation.statistics import Interval
 
 NAMED_COLUMNS = 5
+NAMED_CLASSES = 8
 
 PIPELINES = {
     "naive": "naive: encode, then split",
@@ -37,13 +38,15 @@ def reading(setup: Setup) -> list[str]:
     if setup.task == "binary":
         task += f", positive class {_names(classes[1:])} ({setup.classes[classes[1]] / setup.rows:.1%} of rows)"
     elif classes:
-        task += f", {len(classes)} classes"
+        task += f", {len(classes)} classes ({_names(classes, NAMED_CLASSES)})"
     sheet = "" if setup.layout.sheet is None else f" of sheet {_names([setup.layout.sheet])}"
     lines = [
         f"{setup.rows:,} rows{sheet}. Target {_names([request.target])}: {task}, scored by {METRIC_NAMES[setup.task]}."
     ]
     if setup.layout.saved_index:
         lines.append("The first column has no name, so it is left out as a saved index. Name it to audit it.")
+    if index := setup.layout.index_names:
+        lines.append(f"The pandas index {_names(index)} is left out. To audit it, call reset_index() first.")
     if setup.rows_without_target:
         lines.append(f"Rows without a target, left out: {setup.rows_without_target:,}.")
     if setup.rows_without_time:
@@ -101,9 +104,9 @@ def _split_conclusion(setup: Setup, table: TableScores) -> list[str]:
         return []
     clean = table.pipelines["random_cv"].gap
     return [
-        f"Of the naive gap of {number(table.pipelines['naive'].gap.mean, '+.3f')}, {_ranged(table.from_encoding)} "
-        f"comes from the encoding and {_ranged(table.from_split)} from validating on a random split when new data is "
-        f"{holdout_kind(setup)}.",
+        f"The naive gap of {number(table.pipelines['naive'].gap.mean, '+.3f')} has two parts: "
+        f"{_ranged(table.from_encoding)} comes from the encoding and {_ranged(table.from_split)} from validating on a "
+        f"random split when new data is {holdout_kind(setup)}.",
         f"Cross-fitted encoders on random folds still show a gap of {_ranged(clean)}: cut the folds like the holdout."
         if clean.low > 0
         else f"Cross-fitted encoders on random folds show no clear gap: {_ranged(clean)}.",
