@@ -199,3 +199,9 @@ def test_a_group_takes_the_time_of_its_first_row_and_a_blank_is_its_own_group():
     structure = read_structure(cells, read_problem(cells, "y"), group="who", time="when")
     assert structure.times.tolist() == [1, 2, 1, 9, 8, 3, 4]
     assert len(set(structure.groups)) == 6
+
+
+@pytest.mark.parametrize(("prices", "levels"), [(["100 EUR", "100 USD", "5 EUR"], 3), (["$100", "100", "$5"], 2)])
+def test_equal_amounts_of_different_currencies_are_different_levels(prices, levels):
+    problem = read_problem(table(price=prices * 20, y=[0, 1] * 30), "y")
+    assert problem.rows.levels["price"].nunique() == levels

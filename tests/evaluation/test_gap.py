@@ -1,3 +1,4 @@
+import warnings
 from dataclasses import replace
 from functools import partial
 
@@ -14,10 +15,13 @@ from leakgauge.data.sources.synthetic import informative, level_effects, noise
 from leakgauge.data.splits import random_splitter
 from leakgauge.encoders import TargetEncoder
 from leakgauge.encoders.naive import NaiveTargetEncoder
+from leakgauge.errors import InputError
 from leakgauge.evaluation.gap import measure_gap
 from leakgauge.evaluation.learners import Training, boosting, estimator, linear, neighbours
 from leakgauge.evaluation.metrics import score
 from leakgauge.evaluation.scopes import Encoding, encode_folds
+from leakgauge.studies.component import Component
+from leakgauge.studies.encoding.cell import measure
 
 ENCODINGS = {
     "naive": Encoding(NaiveTargetEncoder(smoothing=0), "before_split"),
@@ -126,3 +130,25 @@ def test_metrics_match_scikit_learn(seed):
     assert score("binary", y == 1, shares[:, 1]) == pytest.approx(metrics.roc_auc_score(y == 1, shares[:, 1]))
     assert score("multiclass", y, shares) == pytest.approx(metrics.roc_auc_score(y, shares, multi_class="ovr"))
     assert score("regression", y, shares[:, 0]) == pytest.approx(metrics.r2_score(y, shares[:, 0]))
+
+
+def test_a_column_of_predictions_scores_as_a_vector():
+    y = np.array([1.0, 2.0, 3.0])
+    assert score("regression", y, y[:, None]) == 1
+
+
+@pytest.mark.parametrize("predicted", [[0.1, np.nan], [[0.9, 0.1], [0.2, 0.8]], [0.5], 0.5])
+def test_predictions_that_cannot_be_scored_are_refused(predicted):
+    with pytest.raises(InputError, match="the learner"):
+        score("binary", np.array([0, 1]), predicted)
+
+
+def test_a_third_partys_unseeded_encoder_gives_the_same_cell_twice():
+    parts = {
+        "source": Component("leakgauge.data.sources.synthetic:noise", {"rows": 300, "levels": 20}),
+        "encoder": Component("sklearn.preprocessing:TargetEncoder", {}),
+        "learner": Component("leakgauge.evaluation.learners.boosting:fit", {}),
+    }
+    with warnings.catch_warnings(action="error"):
+        first, second = (measure(1, **parts, scope="in_fold", as_categories=False, folds=3) for _ in range(2))
+    assert first == second

@@ -1,9 +1,12 @@
 import importlib
+import inspect
 import sys
 
 import pytest
 
+from leakgauge import encoders
 from leakgauge.errors import InputError
+from leakgauge.execution import loading
 from leakgauge.execution.digests import CodeIndex
 
 FILES = {
@@ -12,6 +15,7 @@ FILES = {
     "near.py": "import toy.far\n",
     "far.py": "VALUE = 1\n",
     "lazy.py": "class Lazy: ...\n",
+    "whole.py": "import toy\n",
     "data.txt": "one",
 }
 
@@ -35,6 +39,7 @@ def toy(tmp_path, monkeypatch):
         ("toy.main:run", "far.py", "1", "2", True),
         ("toy.main:run", "data.txt", "one", "two", True),
         ("toy:Lazy", "lazy.py", "...", "x = 1", True),
+        ("toy.whole:toy", "lazy.py", "...", "x = 1", True),
         ("toy:Lazy", "far.py", "1", "2", False),
     ],
 )
@@ -49,6 +54,27 @@ def test_a_digest_follows_behaviour_through_imports(toy, tmp_path, reference, fi
     (toy / file).write_text(FILES[file].replace(old, new))
     assert (digest() != before) == changes
     assert "toy" not in sys.modules
+
+
+@pytest.mark.parametrize("name", encoders.__all__)
+def test_an_encoders_public_name_leads_to_its_module(name):
+    files = [state[0] for state in CodeIndex().code([f"leakgauge.encoders:{name}"]).states]
+    assert inspect.getfile(getattr(encoders, name)) in files
+    assert name == "PartsEncoder" or inspect.getfile(encoders.PartsEncoder) not in files
+
+
+@pytest.mark.parametrize("second", ["twin.py", "other.py"])
+def test_two_files_of_one_name_are_refused_whether_named_or_imported(tmp_path, monkeypatch, second):
+    monkeypatch.setattr(loading, "_FOLDERS", {})
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for folder in ["one", "two"]:
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "twin.py").write_text("VALUE = 1")
+    (tmp_path / "two/other.py").write_text("from twin import VALUE")
+    index = CodeIndex()
+    index.code([f"{tmp_path}/one/twin.py:VALUE"])
+    with pytest.raises(InputError, match="both the module 'twin'"):
+        index.code([f"{tmp_path}/two/{second}:VALUE"])
 
 
 def test_libraries_count_by_version(toy):

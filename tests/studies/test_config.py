@@ -48,6 +48,35 @@ def test_null_drops_shipped_entries():
     assert "synthesis" not in studies("studies: {synthesis: null}")
 
 
+def test_a_point_that_two_sweeps_share_answers_to_both_names():
+    assert leakage("{matched: [[rows_4000, rows_500]]}").options["matched"] == [["levels_100", "rows_500"]]
+    study = leakage("{conditions: {rows_4000: null}}")
+    assert "levels_100" in study.conditions
+    assert 4000 not in study.sweep("rows").conditions.values()
+
+
+def test_a_shorter_sweep_skips_the_analyses_of_its_lost_points():
+    assert "anatomy" not in [table.name for table in leakage("{sweeps: {levels: [5]}}").tables]
+
+
+def test_null_in_params_is_passed_on():
+    study = studies("learners: {lightgbm: {params: {max_depth: null}}}")["leakage"]
+    assert study.arms[0].components["learner"].params["max_depth"] is None
+
+
+@pytest.mark.parametrize(
+    "change", ["learners: {lightgbm: {params: {num_leaves: 2}}}", "encoders: {naive: {scope: in_fold}}"]
+)
+def test_a_changed_model_or_encoder_is_not_compared_with_the_published_one(change):
+    assert not follows_protocol(studies(change)["leakage"].arm("levels_5", "naive"))
+
+
+def test_anatomy_needs_two_classes():
+    study = leakage("{anatomy: a, conditions: {a: {task: regression}}}")
+    with pytest.raises(InputError, match=r"leakage\.anatomy: needs a target of two classes"):
+        preflight.check([study.arm("a", "naive")])
+
+
 def test_a_changed_condition_is_not_compared_with_the_published_one():
     study = leakage("{base: {rows: 1000}}")
     assert not follows_protocol(study.arm("levels_5", "naive"))
@@ -70,6 +99,11 @@ def test_a_changed_condition_is_not_compared_with_the_published_one():
         ("studies: {leakage: {conditions: {a: {data: absent.csv}}}}", "conditions.a.data: 'absent.csv' is not a file"),
         ("studies: {leakage: {conditions: {a: {learner: linear, encoders: [native]}}}}", "conditions.a.encoders"),
         ("studies: {leakage: {conditions: {../a: {}}}}", "key studies.leakage.conditions"),
+        ("studies: {leakage: {matched: [[levels_5, informativ]]}}", "leakage.matched: unknown condition 'informativ'"),
+        ("studies: {leakage: {anatomy: level_5}}", "leakage.anatomy: unknown condition 'level_5'"),
+        ("studies: {leakage: {pooled: [row]}}", "leakage.pooled: unknown sweep 'row'"),
+        ("studies: {leakage: {reference: woe}}", "leakage.reference: unknown encoder 'woe'"),
+        ("studies: {leakage: {base: {target: y}}}", "leakage.base.target: has no effect on any condition"),
         ("studies: {cells: {base: {rows: 50}}}", "key studies.cells"),
         ("studies: {mine: {}}", "key studies.mine: the study has no conditions"),
         ("studies: {synthesis: {runs: {a: {methods: [official]}}}}", "runs.a.epsilons: official needs a budget"),
@@ -88,6 +122,7 @@ def test_bad_config_names_its_key(change, message):
     [
         ("{rows: 12}", "conditions.a.folds: 5 folds need 7 development rows of each class"),
         ("{data: adult, columns: [country]}", "conditions.a: columns: 'country' is not one of"),
+        ("{task: regression, encoders: [woe]}", "conditions.a: woe with this learner fails on a regression target"),
         ("{data: adult, columns: []}", "conditions.a: columns: there is no column to encode"),
     ],
 )

@@ -28,13 +28,22 @@ def test_bad_config_stops_before_any_cell_with_one_message(project, change, key)
     assert not project.cells()
 
 
+def test_a_config_file_that_cannot_be_read_is_named(project):
+    run = {"program": ("leakgauge", "run"), "status": 2}
+    assert project.run("--configfile", "absent.yaml", **run).startswith("leakgauge: cannot read absent.yaml")
+    (project.folder / "config/config.yaml").write_text("seeds: 1\nstudies: {a: [}")
+    message = project.run(status=2).splitlines()[-1]
+    assert message.startswith("leakgauge: cannot read config/config.yaml")
+    assert "line 2" in message
+
+
 def test_a_failing_cell_names_itself_and_its_log_and_the_others_are_kept(project):
     (project.folder / "mine.py").write_text(FAILING)
     study = {"seeds": 2, "encoders": ["oof"], "base": {"rows": 200, "levels": 5, "learner": "mine"}}
     project.configure(studies={"tiny": study}, learners={"mine": {"use": "mine.py:fit"}})
     output = project.run(status=1)
     assert "cell base, oof, seed 43 failed: RuntimeError: no luck" in output
-    assert "Traceback" not in output
+    assert "glue.py" not in output
     log = output.partition("log: ")[2].split()[0]
     assert 'mine.py", line 6' in (project.folder / log).read_text()
     assert [path.name for path in project.cells()] == ["seed_42.parquet"]

@@ -1,14 +1,10 @@
-from leakgauge.studies.home import config_files
 from leakgauge.studies.plan import CELL_FOLDER, CELL_NAME
-
-for file in config_files():
-
-    configfile: file
 
 
 include: "../scripts/glue.py"
 
 
+read_config(workflow)
 session = open_session(workflow, config)
 
 

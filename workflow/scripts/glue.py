@@ -14,6 +14,8 @@ from leakgauge.errors import InputError
 from leakgauge.execution.pool import JobError, StoppedError
 from leakgauge.reporting.console import Console
 from leakgauge.session import Session
+from leakgauge.studies.config import reading
+from leakgauge.studies.home import config_files
 
 CELL_GROUP = "cells"
 
@@ -26,6 +28,12 @@ def one_message() -> Iterator[None]:
     except InputError as error:
         print(f"leakgauge: {error}", file=sys.stderr)
         raise SystemExit(2) from None
+
+
+def read_config(workflow: Any) -> None:
+    for file in config_files():
+        with one_message(), reading(file):
+            workflow.configfile(file)
 
 
 def open_session(workflow: Any, config: Mapping[str, Any]) -> Session:
@@ -76,5 +84,5 @@ def run_job(run: Callable[..., None], name: str, log: str, **options: bool) -> N
         logger.error(f"{error}\n    log: {log}")
         with suppress(OSError):  # the disk may be what failed
             Path(log).write_text(getattr(error, "details", str(error)), encoding="utf-8")
-        # The one error that Snakemake counts without printing a traceback of its own.
+        # Snakemake counts this error as a failed job, and `Console` drops its traceback.
         raise SpawnedJobError from None

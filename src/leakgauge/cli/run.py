@@ -30,9 +30,14 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
 def _run(arguments: argparse.Namespace) -> int:
     from snakemake.cli import main
 
-    sizing = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    sizing.add_argument("-j", "--jobs", "-c", "--cores", "--profile", "--workflow-profile", nargs="?", const=True)
-    jobs = [] if sizing.parse_known_args(arguments.arguments)[0].jobs else ["-j8"]
+    from leakgauge.studies.config import merge
+
+    known = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    known.add_argument("-j", "--jobs", "-c", "--cores", "--profile", "--workflow-profile", nargs="?", const=True)
+    known.add_argument("--configfile", "--configfiles", nargs="*", default=[], type=Path)
+    given = known.parse_known_args(arguments.arguments)[0]
+    merge(given.configfile, [])  # Snakemake answers a file that it cannot read with a traceback
+    jobs = [] if given.jobs else ["-j8"]
     # Snakemake finds the default profile beside the Snakefile.
     main([*jobs, "--snakefile", str(workflow_home() / "Snakefile"), *arguments.arguments])
     return 0

@@ -68,7 +68,7 @@ def count_unread(cells: pd.Series, numbers: NDArray[np.float64]) -> int:
 def read_levels(table: pd.DataFrame, name: str, kind: Kind) -> pd.Categorical:
     """The column's levels. Among whole numbers `41` and `41.0` are one level, and `041` is another."""
     cells = table[name]
-    if kind == "whole number":
+    if kind == "whole number" and not spellings.mixes_units(cells):
         digits = spellings.plain_numbers(cells, decimal_mark(table, name))
         cells = digits.str.replace(r"\.0*$", "", regex=True) if digits.str.contains(".", regex=False).any() else digits
     codes, levels = pd.factorize(cells)

@@ -17,7 +17,8 @@ MISSING_MARKERS = (
 """What stands for a blank among numbers or dates. In a column of text these are levels like any other."""
 
 _SPACES = " \u00a0\u202f\u2009"
-_UNIT = f"[{_SPACES}]?(?:[$€£¥₹%]|USD|EUR|GBP|CHF|JPY)[{_SPACES}]?"
+_SIGN = "[$€£¥₹%]|USD|EUR|GBP|CHF|JPY"
+_UNIT = f"[{_SPACES}]?(?:{_SIGN})[{_SPACES}]?"
 _PLAIN_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: ord("¥")}
 
@@ -64,6 +65,11 @@ def is_date(cells: pd.Series) -> pd.Series:
 def comma_lead(cells: pd.Series) -> int:
     """How many more of the cells are numbers under a decimal comma than under a point."""
     return int(is_number(cells, ",").sum() - is_number(cells, ".").sum())
+
+
+def mixes_units(cells: pd.Series) -> bool:
+    marked = cells[cells.str.contains(_SIGN, na=False)].drop_duplicates()
+    return bool(marked.str.extract(f"({_SIGN})", expand=False).nunique() > 1)
 
 
 def plain_numbers(cells: pd.Series, decimal: DecimalMark = ".") -> pd.Series:

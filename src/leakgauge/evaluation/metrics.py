@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.data.task import Task
+from leakgauge.errors import InputError
 
 METRIC_NAMES: dict[Task, str] = {"binary": "AUC", "multiclass": "one-vs-rest AUC", "regression": "R²"}
 
@@ -23,6 +24,14 @@ def auc(positive: NDArray[Any], predicted: NDArray[Any]) -> float:
 
 def score(task: Task, y: NDArray[Any], predicted: NDArray[Any]) -> float:
     """Score predictions. One-vs-rest AUC is the unweighted mean over the classes present in `y`."""
+    predicted = np.asarray(predicted)
+    if task != "multiclass" and predicted.shape == (len(y), 1):
+        predicted = predicted[:, 0]
+    if predicted.shape[:1] != (len(y),) or predicted.ndim != (2 if task == "multiclass" else 1):
+        wanted = "a score for each class" if task == "multiclass" else "one number"
+        raise InputError(f"the learner must predict {wanted} for each of {len(y)} rows, not shape {predicted.shape}")
+    if np.isnan(predicted).any():
+        raise InputError("the learner predicted NaN")
     if task == "binary":
         return auc(y, predicted)
     if task == "multiclass":

@@ -16,8 +16,8 @@ from typing import Any
 from leakgauge.errors import InputError
 from leakgauge.execution.atomic import write_text
 from leakgauge.execution.jobs import Code, FileState, file_state
-from leakgauge.execution.loading import split_reference
-from leakgauge.execution.syntax import Import, Outline, outline
+from leakgauge.execution.loading import require_one_file, split_reference
+from leakgauge.execution.syntax import WHOLE, Import, Outline, outline
 
 # Spares the search of every installed distribution, which takes longer than all the rest of planning.
 DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml"}
@@ -66,6 +66,8 @@ class CodeIndex:
         for (module, _), reference in zip(pending, references, strict=True):
             if self._locate(module.partition(".")[0]) is None:
                 raise InputError(f"cannot find the module of {reference!r}; is it installed?")
+            if ".py:" in reference and module in sys.stdlib_module_names:
+                raise InputError(f"{module}.py has the name of a module of Python's own; rename it")
         parts = {f"file {index}": self._content(Path(name)) for index, name in enumerate(files)}
         watched = {Path(name) for name in files}
         versions = {"python": platform.python_version()}
@@ -76,6 +78,7 @@ class CodeIndex:
             if item in seen or top in sys.stdlib_module_names or (origin := self._locate(top)) is None:
                 continue
             seen.add(item)
+            require_one_file(top)
             if top != "leakgauge" and {"site-packages", "dist-packages"} & set(origin.parts):
                 versions.update(_versions(top))
                 watched.add(origin)
@@ -86,8 +89,11 @@ class CodeIndex:
                 parts.update((label, self._content(file)) for label, file in data.items())
                 watched.update([path, *data.values()])
                 pending += [*found.imports, (module.rpartition(".")[0] or module, "")]
-                if name:
-                    pending.append((found.lazy[name], name) if name in found.lazy else (f"{module}.{name}", ""))
+                if name == WHOLE:
+                    lazy = found.lazy if path.name == "__init__.py" else {}
+                    pending += [(home, member) for member, home in lazy.items()]
+                elif name:
+                    pending.append((found.lazy[name], name) if name in found.lazy else (f"{module}.{name}", WHOLE))
         states = tuple(self._state(path) for path in sorted(watched))
         return Code(digest(sorted(parts.items())), dict(sorted(versions.items())), states)
 

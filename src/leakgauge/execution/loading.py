@@ -9,6 +9,9 @@ from typing import Any
 
 from leakgauge.errors import InputError
 
+_FOLDERS: dict[Path, None] = {}
+"""The folders of the files that have been named."""
+
 
 def split_reference(reference: str) -> tuple[str, str]:
     """Split `module:name`, `module.name` or `file.py:name`, and make the module importable.
@@ -25,9 +28,19 @@ def split_reference(reference: str) -> tuple[str, str]:
     path = Path(source).resolve()
     if not path.is_file():
         raise InputError(f"there is no file {source}")
+    _FOLDERS[path.parent] = None
     if str(path.parent) not in sys.path:
         sys.path.insert(0, str(path.parent))
     return path.stem, name
+
+
+def require_one_file(module: str) -> None:
+    """Python keeps one module of a name, so of two such files one would run in place of the other."""
+    if _FOLDERS:
+        folders, names = {*_FOLDERS, Path.cwd()}, [f"{module}.py", f"{module}/__init__.py"]
+        found = sorted(folder / name for folder in folders for name in names if (folder / name).exists())
+        if len(found) > 1:
+            raise InputError(f"{found[0]} and {found[1]} are both the module {module!r}; rename one")
 
 
 def load_object(reference: str) -> Any:
@@ -36,6 +49,9 @@ def load_object(reference: str) -> Any:
         module = importlib.import_module(source)
     except Exception as error:
         raise InputError(f"cannot import {source}: {type(error).__name__}: {error}") from error
+    named = reference.rpartition(":")[0]
+    if named.endswith(".py") and Path(getattr(module, "__file__", "")).resolve() != Path(named).resolve():
+        raise InputError(f"another module is already called {source!r}; rename {named}")
     try:
         return reduce(getattr, name.split("."), module)
     except AttributeError:

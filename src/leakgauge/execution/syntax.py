@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 Import = tuple[str, str]
-"""A module and a name taken from it, or "" for the module itself."""
+"""A module and a name taken from it, or WHOLE where any of its names may be used."""
+
+WHOLE = "*"
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def _is_docstring(statement: ast.AST) -> bool:
 def _imports(tree: ast.AST, package: str) -> Iterator[Import]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from ((alias.name, "") for alias in node.names)
+            yield from ((alias.name, WHOLE) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             parent = package.rsplit(".", node.level - 1)[0] if node.level else ""
             module = ".".join(part for part in (parent, node.module) if part)

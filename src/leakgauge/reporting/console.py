@@ -31,6 +31,8 @@ class Console(logging.Filter):
             print(text, file=sys.stderr)
             self._when_idle()
             return False
+        if "SpawnedJobError" in text:  # the job has given its own message
+            return False
         return event not in DROPPED_EVENTS and not text.startswith(DROPPED_STARTS)
 
     def _show_progress(self, done: int, total: int) -> None:

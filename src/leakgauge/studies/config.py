@@ -39,16 +39,28 @@ def merge(files: Iterable[Path], settings: Sequence[str]) -> Config:
     """The config that Snakemake makes of these files and `--config` settings."""
     from snakemake.cli import parse_config
     from snakemake.common.configfile import load_configfile
-    from snakemake.exceptions import WorkflowError
     from snakemake.utils import update_config
 
     config: dict[str, Any] = {}
-    try:
-        for part in [*map(load_configfile, files), parse_config(settings)]:
-            update_config(config, part)
-    except (OSError, ValueError, WorkflowError) as error:
-        raise InputError(str(error)) from None
+    for file in files:
+        with reading(file):
+            update_config(config, load_configfile(file))
+    with reading("--config"):
+        update_config(config, parse_config(settings))
     return config
+
+
+@contextmanager
+def reading(source: Path | str) -> Iterator[None]:
+    """Report config that Snakemake cannot read as the fault of its source."""
+    from snakemake.exceptions import WorkflowError
+
+    try:
+        yield
+    except (OSError, ValueError, WorkflowError) as error:
+        # YAML's own error, which has the line, is behind Snakemake's.
+        cause = error.__context__ if isinstance(error.__context__, yaml.YAMLError) else error
+        raise InputError(f"cannot read {source}: {' '.join(str(cause).split())}") from None
 
 
 @cache
@@ -111,4 +123,4 @@ def look_up(config: Config, catalog: str, name: str, key: str) -> Config:
 def component(entry: Config, settings: Config) -> Component:
     """A catalog entry, given those of a condition's settings that it takes."""
     taken = {name: settings[name] for name in entry.get("takes", []) if settings.get(name) is not None}
-    return Component(entry["use"], dict(sorted((present(entry.get("params")) | taken).items())))
+    return Component(entry["use"], dict(sorted(((entry.get("params") or {}) | taken).items())))

@@ -24,6 +24,8 @@ class Arm:
     settings: dict[str, Any]
     """The cell function's other arguments."""
     files: tuple[str, ...] = ()
+    binary_for: str = ""
+    """The config key, if any, that needs its target to have two classes."""
 
 
 @dataclass(frozen=True)

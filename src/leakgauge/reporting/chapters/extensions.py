@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from string import Formatter
 
-from leakgauge.evaluation.statistics import CONFIDENCE
 from leakgauge.reporting.blocks import Chapter, Chart, Grid, Item, Row, Tables, number, one, p_value, ranged, where
 from leakgauge.reporting.chapters import general, grids
 from leakgauge.reporting.chapters.general import dot_chart, shown_conditions, sweep_chart
@@ -186,6 +185,8 @@ def _fill(template: str, summary: list[Row]) -> str:
 
 
 def _trials(question: Question, matched: list[Row]) -> Grid:
+    from leakgauge.evaluation.statistics import CONFIDENCE  # the planner imports this module, and must not load SciPy
+
     body = []
     for trial in question.trials:
         if row := one(matched, encoder=trial.encoder, first=trial.first, second=trial.second):

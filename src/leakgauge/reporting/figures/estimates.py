@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from leakgauge.reporting.style import COLOURS, MARKERS
 from leakgauge.studies import results
@@ -24,6 +25,7 @@ AXIS_LABELS = {
     "capital_loss_gap": "Capital-loss gap",
     "education_inconsistency": "Inconsistent education",
 }
+CROSS: dict[str, Any] = {"marker": "X", "linestyle": "none", "markeredgecolor": "black", "markeredgewidth": 0.7}
 
 
 def read_estimates(study: Study) -> pd.DataFrame:
@@ -51,13 +53,15 @@ def plot_estimates(
     published = rows.get(f"{metric}_published")
     if published is not None and published.notna().any():
         points = (published, at) if across else (at, published)
-        axes.plot(*points, "x", color="black", markersize=6, label="published", zorder=3)
+        axes.plot(*points, **CROSS, markerfacecolor=look["color"], label="published", zorder=3)
 
 
 def add_legend(figure: Figure) -> None:
     entries = {
         label: handle for axes in figure.axes for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
+    if "published" in entries:  # each cross has its series' colour
+        entries["published"] = Line2D([], [], **CROSS, markerfacecolor="white")
     labels = sorted(entries, key=lambda label: label == "published")
     if len(labels) > 1:
         # Inches for an entry: its marker, then its letters.

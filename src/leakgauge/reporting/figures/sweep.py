@@ -45,8 +45,8 @@ def draw(
             axes.set_title(titles[index // len(metrics)])
         for ceiling in table[table["name"].isin(ceilings)].to_dict("records"):
             axes.axhline(ceiling[metric], color=GREY, linestyle="--", linewidth=1)
-            place = {"xycoords": ("axes fraction", "data"), "va": "bottom"}
-            axes.annotate(ceiling["name"], (0.01, ceiling[metric]), color=GREY, fontsize=9, **place)  # type: ignore[arg-type]
+            place = {"xycoords": ("axes fraction", "data"), "va": "center"}
+            axes.annotate(ceiling["name"], (1.01, ceiling[metric]), color=GREY, fontsize=9, **place)  # type: ignore[arg-type]
     add_legend(figure)
     return figure
 

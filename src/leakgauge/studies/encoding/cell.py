@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from leakgauge.data.task import Task
 from leakgauge.errors import InputError
 from leakgauge.evaluation.gap import measure_gap
@@ -21,6 +23,7 @@ def measure(
     as_categories: bool,
     folds: int,
 ) -> dict[str, float]:
+    np.random.seed(seed)  # for others' code that draws from NumPy's global generator
     sample = source(seed)
     encoding = Encoding(make_encoder(encoder, sample.task, seed), scope, as_categories)
     scores = measure_gap(sample, encoding, load_learner(learner), seed=seed, folds=folds)
@@ -33,6 +36,12 @@ def make_encoder(component: Component, task: Task, seed: int) -> Any:
     """An encoder with a `task` or a `random_state` gets the cell's, unless the config sets it."""
     encoder = component()
     if hasattr(encoder, "get_params"):
-        unset = encoder.get_params(deep=False).keys() - component.params.keys()
+        defaults = encoder.get_params(deep=False)
+        unset = {name for name, value in defaults.items() if name not in component.params and not _is_retired(value)}
         encoder.set_params(**{name: value for name, value in [("task", task), ("random_state", seed)] if name in unset})
     return encoder
+
+
+def _is_retired(default: object) -> bool:
+    """scikit-learn's mark for a parameter that warns when it is set."""
+    return isinstance(default, str) and default == "deprecated"

@@ -17,6 +17,7 @@ COLUMNS = [
     *("ours", "ours_low", "ours_high", "difference"),
 ]
 BASE = {"source": "noise", "levels": 100, "rows": 4000}
+ENCODINGS = {"naive": ("NaiveTargetEncoder", "before_split", 5), "oof": ("TargetEncoder", "cross_fitted", 5)}
 NAMED: dict[str, dict[str, Any]] = {
     "informative": {"source": "informative", "rows": 4000},
     "adult_noise": {"source": "adult", "columns": [], "noise_levels": 500},
@@ -41,8 +42,9 @@ def follows_protocol(arm: Arm) -> bool:
     expected = NAMED.get(arm.condition) or (BASE | {setting: int(value)} if value.isdigit() else {})
     source, encoder, learner = (arm.components[role] for role in ["source", "encoder", "learner"])
     actual = {"source": source.use.rpartition(":")[2], **source.params, **encoder.params}
-    is_default_model = learner.use.endswith("boosting:fit") and arm.settings["folds"] == 5
-    return is_default_model and actual == {"smoothing": 0} | expected
+    is_default_model = learner.use.endswith("boosting:fit") and learner.params.keys() <= {"fast_path"}
+    encoding = (encoder.use.rpartition(":")[2], arm.settings["scope"], arm.settings["folds"])
+    return is_default_model and encoding == ENCODINGS.get(arm.name) and actual == {"smoothing": 0} | expected
 
 
 def _our_figures(study: Study) -> dict[tuple[str, str, str], list[float]]:

@@ -1,7 +1,7 @@
 """From an encoding study's config to its arms."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +18,11 @@ from leakgauge.studies.config import (
     suggestion,
     validate,
 )
+from leakgauge.studies.encoding.analyses import named_analyses
 from leakgauge.studies.grid import Arm, Study, Sweep, Table
 
 PACKAGE = "leakgauge.studies.encoding"
 COMMON_SETTINGS = ("data", "encoders", "learner", "folds")
-OPTIONS = ("published", "matched", "pooled", "anatomy")
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,23 @@ def build(name: str, entry: Config, seeds: range, config: Config) -> Study:
     base.setdefault("encoders", entry.get("encoders", ["naive", "oof"]))
     for encoder in entry.get("encoders", []):
         look_up(config, "encoders", encoder, f"{key}.encoders")
-    conditions, sweeps = _conditions(key, entry, base)
-    arms = [arm for title, condition in conditions.items() for arm in _arms(title, condition, seeds, config)]
-    options = {option: entry[option] for option in OPTIONS if entry.get(option)}
+    conditions, sweeps, aliases = _conditions(key, entry, base)
+    options = named_analyses(key, entry, {title: title for title in conditions} | aliases)
+    arms, idle = [], present(entry.get("base")).keys() - COMMON_SETTINGS
+    for title, condition in conditions.items():
+        own_arms, taken = _arms(title, condition, seeds, config)
+        arms += [
+            replace(arm, binary_for=f"{key}.anatomy") if title == options.get("anatomy") else arm for arm in own_arms
+        ]
+        idle -= taken
+    if idle:
+        raise ConfigError(f"{key}.base.{min(idle)}", "has no effect on any condition; remove it, or set it to null")
+    options["published"] = entry.get("published", False)
     options["primary"] = next((title for title, found in conditions.items() if found.settings == base), None)
     options["learners"] = {title: found.settings["learner"] for title, found in conditions.items()}
     options["reference"] = entry.get("reference", "oof")
     if "reference" in entry:
-        require_known(f"{key}.reference", "encoder", entry["reference"], config["encoders"])
+        require_known(f"{key}.reference", "encoder", entry["reference"], dict.fromkeys(arm.name for arm in arms))
     files = ("summary.csv", "tests.csv", "matched.csv", "pooled.csv")
     tables = [
         Table("statistics", f"{PACKAGE}.statistics:write_statistics", files),
@@ -61,8 +70,11 @@ def build(name: str, entry: Config, seeds: range, config: Config) -> Study:
     return Study(name, "encoding", title, chapter, seeds, tuple(arms), tuple(tables), tuple(sweeps), options)
 
 
-def _conditions(key: str, entry: Config, base: dict[str, Any]) -> tuple[dict[str, Condition], list[Sweep]]:
-    """A sweep's point that equals an earlier one is that same condition, so the base is computed once."""
+def _conditions(
+    key: str, entry: Config, base: dict[str, Any]
+) -> tuple[dict[str, Condition], list[Sweep], dict[str, str]]:
+    """A sweep's point that equals an earlier one is an alias of that condition, so the base is computed once."""
+    aliases: dict[str, str] = {}
     conditions: dict[str, Condition] = {}
     named = entry.get("conditions") or {}
     sweeps = []
@@ -73,9 +85,10 @@ def _conditions(key: str, entry: Config, base: dict[str, Any]) -> tuple[dict[str
             own = {**present(sweep.get("with")), sweep["vary"]: value}
             validate(own, "settings", f"{key}.sweeps")
             title = re.sub(r"[^\w.-]", "_", f"{name}_{value}", flags=re.ASCII)
-            title = next((other for other, known in conditions.items() if known.settings == base | own), title)
             if title in named and named[title] is None:
                 continue
+            aliases[title] = next((other for other, known in conditions.items() if known.settings == base | own), title)
+            title = aliases[title]
             known = conditions.setdefault(title, Condition(f"{key}.sweeps.{name}", base | own, tuple(own)))
             if title in named or known.settings != base | own:
                 raise ConfigError(f"{key}.sweeps.{name}", f"the name {title!r} is taken by another condition")
@@ -86,17 +99,19 @@ def _conditions(key: str, entry: Config, base: dict[str, Any]) -> tuple[dict[str
         conditions[name] = Condition(f"{key}.conditions.{name}", base | present(own), tuple(present(own)))
     if not conditions and not entry.get("base"):
         raise ConfigError(key, "the study has no conditions; give it a base, sweeps or conditions")
-    return conditions or {"base": Condition(f"{key}.base", base, tuple(present(entry["base"])))}, sweeps
+    return conditions or {"base": Condition(f"{key}.base", base, tuple(present(entry["base"])))}, sweeps, aliases
 
 
-def _arms(name: str, condition: Condition, seeds: range, config: Config) -> list[Arm]:
+def _arms(name: str, condition: Condition, seeds: range, config: Config) -> tuple[list[Arm], set[str]]:
+    """The condition's arms, and the settings that have an effect on them."""
     key, settings = condition.key, {**condition.settings, "fast_path": config.get("fast_path", True)}
     source, files = _source(key, settings, config)
     learner = look_up(config, "learners", settings["learner"], f"{key}.learner")
     encoders = {title: look_up(config, "encoders", title, f"{key}.encoders") for title in settings["encoders"]}
     taken = {setting for entry in [source, learner, *encoders.values()] for setting in entry.get("takes", [])}
+    taken |= {*COMMON_SETTINGS, *(["sha256"] if files else [])}
     for setting in condition.own:
-        if setting not in {*COMMON_SETTINGS, *taken, *(["sha256"] if files else [])}:
+        if setting not in taken:
             raise ConfigError(f"{key}.{setting}", f"has no effect on data {settings['data']!r} with these encoders")
     arms = []
     for title, encoder in encoders.items():
@@ -107,7 +122,7 @@ def _arms(name: str, condition: Condition, seeds: range, config: Config) -> list
         components: dict[str, Component] = {role: component(entry, settings) for role, entry in parts.items()}
         cell = {"scope": encoder.get("scope", "in_fold"), "as_categories": as_categories, "folds": settings["folds"]}
         arms.append(Arm(name, title, key, {"condition": name, "encoder": title}, seeds, components, cell, files))
-    return arms
+    return arms, taken
 
 
 def _source(key: str, settings: Config, config: Config) -> tuple[Config, tuple[str, ...]]:

@@ -1,11 +1,17 @@
 """Checks that need the data or the libraries, made once before any cell runs."""
 
 import math
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from leakgauge.data.sample import Sample
+from leakgauge.errors import InputError
+from leakgauge.evaluation.gap import measure_gap
+from leakgauge.evaluation.scopes import Encoding
+from leakgauge.execution.digests import digest
 from leakgauge.studies.config import ConfigError, blaming
 from leakgauge.studies.encoding.cell import make_encoder
 from leakgauge.studies.grid import Arm
@@ -13,6 +19,9 @@ from leakgauge.studies.learner import load_learner
 
 AMPLE = 10
 """With this many times the rows that the folds need, no other seed will fall short."""
+TRIAL_ROWS = 200
+
+_tried: set[str] = set()
 
 
 def check(arms: Sequence[Arm]) -> None:
@@ -31,11 +40,42 @@ def check(arms: Sequence[Arm]) -> None:
             raise ConfigError(f"{first.key}.folds", f"{problem}; use more rows or fewer folds")
         if scarcest >= AMPLE * needed:
             break
+    if first.binary_for and sample.task != "binary":
+        raise ConfigError(first.binary_for, f"needs a target of two classes, and {first.condition} is {sample.task}")
     with blaming(f"{first.key}.learner"):
         load_learner(first.components["learner"])
     for arm in arms:
         with blaming(f"encoders.{arm.name}"):
             make_encoder(arm.components["encoder"], sample.task, seed)
+        # The conditions of a sweep mostly pair the same encoder and learner, so each pair is tried once.
+        pairing = digest(sample.task, arm.components["encoder"], arm.components["learner"], arm.settings)
+        if pairing not in _tried:
+            _try_pairing(arm, sample)
+            _tried.add(pairing)
+
+
+def _try_pairing(arm: Arm, sample: Sample) -> None:
+    """Fit one fold, to learn whether the encoder, the learner and the task suit each other."""
+    rows, seed = len(sample.development.y), arm.seeds[0]
+
+    def fit(most: int) -> None:
+        part = sample.development.take(np.arange(min(most, rows)))
+        encoder = make_encoder(arm.components["encoder"], sample.task, seed)
+        encoding = Encoding(encoder, arm.settings["scope"], arm.settings["as_categories"])
+        fold = (np.arange(len(part.y)),) * 2
+        measure_gap(
+            Sample(part, part, sample.task), encoding, load_learner(arm.components["learner"]), seed=seed, folds=[fold]
+        )
+
+    with warnings.catch_warnings(action="ignore"):
+        with suppress(Exception):  # a few rows can fail where all would not
+            return fit(TRIAL_ROWS)
+        try:
+            return fit(rows)
+        except Exception as error:
+            cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            problem = f"{arm.name} with this learner fails on a {sample.task} target: {cause}"
+            raise ConfigError(arm.key, problem) from None
 
 
 def _scarcest(sample: Sample) -> tuple[int, str]:
