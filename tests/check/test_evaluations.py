@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import r2_score, roc_auc_score
 from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validate
 
 from benchmarks.check_subjects import counts, level_mean, planted
@@ -78,3 +78,45 @@ def test_the_result_of_cross_validate():
         return cross_validate(LogisticRegression(), features, y, cv=2, scoring=["accuracy", "roc_auc"])
 
     assert check(subject, y=IMBALANCED).gap == pytest.approx(0.3, abs=0.03)
+
+
+@BOTH
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_rmse_of_logarithms_is_not_taken_for_r2(sign, encode, leaks):
+    result = check(lambda X, y: evaluate(X, np.log1p(y), encode, "neg_root_mean_squared_error", sign), y=PRICES**1.2)
+    assert (result.metric, result.leaks) == ("RMSLE", leaks)
+
+
+def test_a_leaking_r2_is_not_taken_for_the_error_of_standardised_labels():
+    result = check(lambda X, y: r2_score(y, y), y=(PRICES - PRICES.mean()) / PRICES.std())
+    assert (result.metric, result.leaks, result.gap) == ("R²", True, 1)
+
+
+def test_a_negative_r2_is_told_from_a_negated_error():
+    result = check(lambda X, y: r2_score(y, y.mean() + np.random.normal(0, y.std() / 2, len(y))), y=PRICES)
+    assert (result.metric, result.leaks) == ("R²", False)
+    with pytest.raises(InputError, match="not an R²"):
+        check(partial(evaluate, encode=level_mean, scoring="neg_mean_absolute_percentage_error"), task="regression")
+
+
+@pytest.mark.parametrize(
+    ("subject", "y", "metric"),
+    [
+        (lambda X, y: 100 * evaluate(X, y, counts, "roc_auc"), IMBALANCED, "auc"),
+        (lambda X, y: evaluate(X, np.log(y), counts, "neg_root_mean_squared_error"), PRICES, "rmse"),
+        (lambda X, y: evaluate(X, y / 1000, counts, "neg_mean_absolute_error"), PRICES, "mae"),
+        (lambda X, y: evaluate(X, y, level_mean, "neg_mean_squared_error"), PRICES, "rmse"),
+    ],
+    ids=["percent", "logarithms", "thousands", "squares"],
+)
+def test_a_named_metric_in_other_units_gets_no_verdict(subject, y, metric):
+    with pytest.raises(InputError, match="another metric or unit"):
+        check(subject, y=y, metric=metric)
+
+
+@BOTH
+def test_an_error_in_other_units_by_its_chance_score(encode, leaks):
+    def in_thousands(X, y):
+        return evaluate(X, y / 1000, encode, "neg_root_mean_squared_error")
+
+    assert check(in_thousands, y=PRICES, metric="rmse", chance=PRICES.std() / 1100).leaks == leaks

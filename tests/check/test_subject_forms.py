@@ -216,3 +216,10 @@ def test_a_subject_that_cannot_be_judged_never_passes(subject, message):
 def test_bad_data(options, message):
     with pytest.raises(InputError, match=message):
         check(counts, **options)
+
+
+@pytest.mark.parametrize("restate", [pd.Series.to_numpy, lambda y: y == 1], ids=["unnamed", "recoded"])
+def test_labels_read_from_the_frame_when_y_is_in_another_form(customers, restate):
+    frame = customers[["shop"]].assign(churn=LABELS.to_numpy())
+    result = check(lambda X, y: X.groupby("shop")["churn"].transform("mean"), frame, restate(frame["churn"]))
+    assert result.mechanism == "own label"

@@ -17,6 +17,7 @@ from leakgauge.evaluation.gap import FOLDS
 ROWS = 4_000
 PREVALENCE = 0.3
 COLUMN = "canary"
+UNNAMED = "target"
 MIN_ROWS = 50
 ROWS_A_LEVEL = (4, 20, 80)
 """Level means leak most where a level has few rows."""
@@ -79,6 +80,13 @@ class Canaries:
         rows = rng.choice(self.rows, self.rows, p=weights)
         return replace(self, template=self.template.take(rows), y=_take(self.y, rows), values=self.values[rows])
 
+    def with_rescaled_labels(self) -> "Canaries":
+        values = rescale(self.values)
+        template = self.template.copy()
+        for position in self.label_copies:
+            template.isetitem(position, values)
+        return replace(self, template=template, y=pd.Series(values, name=self.y.name), values=values)
+
     def with_class_codes(self) -> "Canaries":
         return replace(self, y=pd.Series(self.values, name=self.y.name))
 
@@ -123,11 +131,16 @@ def make_canaries(X: Any, y: Any, task: Task | None, rng: np.random.Generator) -
     target = read_target(labels, task)
     _require_variety(target.task, target.values)
     columns = list(enumerate(column for _, column in template.items()))
-    copies = tuple(at for at, column in columns if column.name == labels.name and column.equals(labels))
+    copies = tuple(at for at, column in columns if keep_order and _is_target(column, labels))
     if len(copies) == len(columns):
         raise InputError("the table has no column besides the target")
     leveled = tuple(at for at, column in columns if at not in copies and _holds_levels(column))
     return Canaries(template, labels, target.values, target.task, keep_order, X is None, leveled, copies)
+
+
+def rescale(values: NDArray[Any]) -> NDArray[Any]:
+    """A hundred times as spread out, and far from 0."""
+    return np.asarray(100 * (values + 100 * np.abs(values).max()))
 
 
 def container_of(X: Any) -> Container:
@@ -139,9 +152,9 @@ def container_of(X: Any) -> Container:
 def _made_up_labels(rows: int, task: Task | None, rng: np.random.Generator) -> pd.Series:
     if task == "regression":
         # Positive, for a subject that takes logarithms.
-        return pd.Series(rng.lognormal(3, 0.3, rows), name="target")
+        return pd.Series(rng.lognormal(3, 0.3, rows), name=UNNAMED)
     position = np.arange(rows)
-    return pd.Series(position % 3 if task == "multiclass" else (position < PREVALENCE * rows) * 1, name="target")
+    return pd.Series(position % 3 if task == "multiclass" else (position < PREVALENCE * rows) * 1, name=UNNAMED)
 
 
 def _as_frame(X: Any) -> pd.DataFrame:
@@ -159,7 +172,7 @@ def _as_series(y: Any) -> pd.Series:
     if np.ndim(labels) != 1:
         raise InputError("y must be one column of labels")
     series = pd.Series(labels).reset_index(drop=True)
-    return series.rename("target") if series.name in (None, 0, "") else series
+    return series.rename(UNNAMED) if series.name in (None, 0, "") else series
 
 
 def _require_variety(task: Task, values: NDArray[Any]) -> None:
@@ -167,6 +180,11 @@ def _require_variety(task: Task, values: NDArray[Any]) -> None:
     rest = counts[:-1].sum() if task == "regression" else counts[:-1].max(initial=0)
     if rest < FOLDS:
         raise InputError(f"nearly every label is the same: at least {FOLDS} rows of a second class or value are needed")
+
+
+def _is_target(column: pd.Series, labels: pd.Series) -> bool:
+    """By name, since y may be that column recoded or logged; by value if y came without a name."""
+    return bool(column.name == labels.name or (labels.name == UNNAMED and column.tolist() == labels.tolist()))
 
 
 def _holds_levels(column: pd.Series) -> bool:

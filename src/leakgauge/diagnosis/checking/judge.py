@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from leakgauge.data.task import Task
 from leakgauge.diagnosis.checking import mechanism as mechanisms
 from leakgauge.diagnosis.checking.canaries import container_of, make_canaries
-from leakgauge.diagnosis.checking.chance import BLUNT, Metric, named_metric, recognise_metric, tightened
+from leakgauge.diagnosis.checking.chance import BLUNT, Metric, confirmed, named_metric, recognise_metric, tightened
 from leakgauge.diagnosis.checking.mechanism import Mechanism
 from leakgauge.diagnosis.checking.probe import scored_classes
 from leakgauge.diagnosis.checking.result import CanaryGap, Finding, canary_name
@@ -82,6 +82,8 @@ def run_check(
         notes = [plain.note, *rig.notes] if plain.note else [*rig.notes]
         if rig.kind == "evaluation":
             score = partial(rig.shuffled().score, rng)
+            if stated and chance is None:
+                stated = confirmed(stated, score, canaries.task, canaries.values)
             scored_in = stated or recognise_metric(score, canaries.task, canaries.values)
             rig = replace(rig, metric=tightened(scored_in, score))
             if not stated and scored_in.name not in ("auc", "r2"):
@@ -100,7 +102,9 @@ def _stated_metric(name: str | None, chance: float | None, task: Task, values: A
         return metric
     if not math.isfinite(chance):
         raise InputError(f"chance must be a finite number, not {chance}")
-    return replace(metric or Metric("score", "score", chance, unit=max(1.0, abs(chance))), chance=chance, slack=0)
+    if metric and metric.is_loss and chance:
+        return replace(metric, chance=abs(chance), unit=abs(chance), slack=0)
+    return replace(metric or Metric("score", "score", chance), chance=chance, unit=max(1.0, abs(chance)), slack=0)
 
 
 def _judge(rig: Rig, run: _Run) -> Finding:

@@ -68,7 +68,7 @@ def as_subject(subject: Any) -> Subject:
     if hasattr(subject, "fit") or hasattr(subject, "fit_transform"):
         return _estimator_subject(name, subject)
     if not callable(subject):
-        raise InputError(f"the subject is a {type(subject).__name__}; it must be {SHAPES}")
+        raise InputError(f"the subject is of type {type(subject).__name__}; it must be {SHAPES}")
     if _accepts(subject, 2):
         return Subject(name, subject)
     if _accepts(subject, 1):

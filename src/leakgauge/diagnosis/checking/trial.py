@@ -62,9 +62,11 @@ class Rig:
                 return Trial(self.metric.gap(read_score(output, draw)))
             return self._recovered(output, draw)
 
-    def score(self, rng: np.random.Generator, levels: int, *, commonest_share: float | None = None) -> float | None:
+    def score(
+        self, rng: np.random.Generator, levels: int, *, commonest_share: float | None = None, rescaled: bool = False
+    ) -> float | None:
         canaries = self.canaries.with_commonest_class_at(commonest_share, rng) if commonest_share else self.canaries
-        draw = canaries.draw(levels, rng)
+        draw = (canaries.with_rescaled_labels() if rescaled else canaries).draw(levels, rng)
         with suppress(SubjectError), reading_output():
             return read_score(self.subject.call(draw, self.form), draw)
         return None
