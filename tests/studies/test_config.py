@@ -152,7 +152,7 @@ def test_the_schema_describes_every_key():
     "code",
     [
         # The config is merged beforehand, because Snakemake's Slurm plugin imports pandas.
-        f"from leakgauge.session import Session; Session({SHIPPED!r}, cores=1, mends=False)",
+        f"from math import inf; from leakgauge.session import Session; Session({SHIPPED!r}, cores=1, mends=False)",
         "import leakgauge.cli",
     ],
     ids=["planning", "help"],

@@ -56,6 +56,11 @@ slurmd -N localhost
 touch "$0/started"
 read -r _
 """
+ON_SLURM = (
+    *("snakemake", "--workflow-profile", "profiles/slurm", "--cores", "2", "--slurm-no-account"),
+    *("--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "2"),
+    *("--seconds-between-status-checks", "1"),
+)
 
 
 @contextmanager

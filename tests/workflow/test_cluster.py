@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.workflow.project import TINY, Project
-from tests.workflow.slurm import private_slurm
+from tests.workflow.slurm import ON_SLURM, private_slurm
 
 pytestmark = pytest.mark.cluster
 
@@ -20,11 +20,6 @@ def noted(seed, **settings):
     return noise(seed, **settings)
 """
 STUDY = TINY | {"seeds": 200, "encoders": ["oof"], "base": {"data": "noted", "rows": 1000}}
-ON_SLURM = (
-    *("snakemake", "--workflow-profile", "profiles/slurm", "--cores", "2", "--slurm-no-account"),
-    *("--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "2"),
-    *("--seconds-between-status-checks", "1"),
-)
 
 
 def make_project(folder):

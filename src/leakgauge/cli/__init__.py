@@ -1,6 +1,7 @@
 """The `leakgauge` command. Each module here registers its subcommands and imports its work only when run."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for module in (audit, check, synth, run):
         module.register(commands)
     arguments = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A legacy code page cannot spell every name.
     try:
         status = int(arguments.handler(arguments))
         sys.stdout.flush()

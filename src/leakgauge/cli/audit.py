@@ -2,7 +2,6 @@
 
 import argparse
 import csv
-import io
 import sys
 import tempfile
 from pathlib import Path
@@ -48,8 +47,6 @@ def _audit(arguments: argparse.Namespace) -> int:
         _require_writable(arguments.out, arguments.table)
     options = ("columns", "group", "time", "task", "quick", "seed", "splits")
     report = audit(arguments.table, arguments.target, **{name: getattr(arguments, name) for name in options})
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # A legacy code page cannot spell every name.
     try:
         # The files come first, so that a closed pipe cannot lose them.
         if arguments.out:

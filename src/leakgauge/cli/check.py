@@ -1,7 +1,6 @@
 """`leakgauge check`."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -42,8 +41,6 @@ def _run(arguments: argparse.Namespace) -> int:
         raise InputError("--data and --target go together: give both, or neither")
     with _output_to_stderr():
         result = _check(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # In a legacy code page, "R²" would crash with the status of a leak.
     print(result.to_json() if arguments.json else result)
     return int(result.leaks)
 

@@ -28,6 +28,8 @@ def split_reference(reference: str) -> tuple[str, str]:
     path = Path(source).resolve()
     if not path.is_file():
         raise InputError(f"there is no file {source}")
+    if "." in path.stem:
+        raise InputError(f"Python cannot import {path.name}, for the dot in {path.stem!r}; rename it")
     _FOLDERS[path.parent] = None
     if str(path.parent) not in sys.path:
         sys.path.insert(0, str(path.parent))
