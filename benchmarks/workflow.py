@@ -25,7 +25,7 @@ def run(quick: bool) -> Iterator[Result]:
             yield from _leakage(Path(name), seeds)
     with tempfile.TemporaryDirectory() as name:
         for seeds in [157] if quick else [157, 625, 3125]:
-            plan = [*SNAKEMAKE, "leakage", "--dry-run", "--quiet", "all", "--config", f"seeds={seeds}"]
+            plan = [*SNAKEMAKE, "leakage", "--dry-run", "--quiet", "rules", "--config", f"seeds={seeds}"]
             yield Result(f"plan {seeds * 32:,} cells", time_command(plan, Path(name)))
         for study in [] if quick else ["encoders", "synthesis"]:
             yield Result(f"cold `{study}`", time_command([*SNAKEMAKE, study], Path(name)))

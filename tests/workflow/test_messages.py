@@ -57,6 +57,12 @@ def test_a_run_is_brief_and_ends_with_the_report_and_snakemakes_own_report_works
     assert "sweep_levels.png" in (project.folder / "jobs.html").read_text()
 
 
+def test_a_quiet_dry_run_counts_the_cells_and_lists_none(project):
+    output = project.run("--dry-run", "--quiet", "rules")
+    assert ["cell", "8"] in [line.split() for line in output.splitlines()]
+    assert ".parquet" not in output
+
+
 def test_prune_shows_first_and_removes_only_cells_that_are_no_longer_named(finished):
     prune = {"program": ("leakgauge", "prune")}
     finished.configure(studies={"tiny": TINY | {"sweeps": {"levels": [5]}, "seeds": 1}})

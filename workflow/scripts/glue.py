@@ -1,5 +1,6 @@
 """All that touches Snakemake's internals, which is why its version is pinned. The logic is in `Session`."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -37,6 +38,8 @@ def read_config(workflow: Any) -> None:
 
 
 def open_session(workflow: Any, config: Mapping[str, Any]) -> Session:
+    # Planning makes millions of objects that all stay alive, so frequent collections only cost time.
+    gc.set_threshold(200_000)
     with one_message():
         session = Session(config, cores=workflow.resource_settings.cores, mends=not workflow.output_settings.dryrun)
     if not (workflow.output_settings.dryrun or workflow.output_settings.verbose):

@@ -36,7 +36,8 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         ("Gap", size),
         (
             "Canary",
-            f"{canary_name(finding.levels)} in {finding.rows:,} rows, {finding.task} labels, {finding.repeats} fresh draws",
+            f"{canary_name(finding.levels)} in {finding.rows:,} rows, {finding.task} labels, "
+            f"{finding.repeats} fresh draws",
         ),
         ("Feature", None if finding.feature is None else repr(finding.feature)),
         ("Cause", finding.cause),
