@@ -54,7 +54,7 @@ def run(quick: bool) -> Iterator[Result]:
         ("validate_pipeline", "a clean evaluation"),
     ]:
         cost = time_command(_command(name), ROOT, ok=(0, 1))
-        yield Result(f"command, {case}", cost, note="" if name == "validate_pipeline" else "target: 5 s")
+        yield Result(f"command, {case}", cost)
     subjects = [("a leaky function", known.level_mean), ("a clean transformer", TargetEncoder())]
     for case, subject in subjects[: 1 if quick else None]:
         result = check(subject)
