@@ -26,6 +26,14 @@ def test_wasserstein_is_the_cost_of_the_best_matching(ways, seed):
     assert k_way_distance(reference, reference[::-1], ways) == 0
 
 
+def test_wasserstein_is_exact_where_the_solver_needs_many_steps():
+    rng = np.random.default_rng(0)
+    reference, other = rng.random((2, 1500, 2)) ** 8
+    reference /= np.ptp(reference, axis=0)
+    cost = cdist(reference, other := other + 1)
+    assert k_way_distance(reference, other, 2) == pytest.approx(cost[linear_sum_assignment(cost)].mean(), rel=1e-9)
+
+
 def test_levels_are_numbered_over_both_tables():
     first, second = as_numbers([pd.DataFrame({"x": ["c", "a"], "n": [5, 6]}), pd.DataFrame({"x": ["b"], "n": [0.5]})])
     assert (first.tolist(), second.tolist()) == ([[2, 5], [0, 6]], [[1, 0.5]])

@@ -31,5 +31,6 @@ def _distance(first: Matrix, second: Matrix) -> float:
     if not sources.any():
         return 0.0
     moved = surplus[sources].sum()
-    cost = emd2(surplus[sources] / moved, -surplus[sinks] / moved, cdist(points[sources], points[sinks]), 10**8)
+    distances = cdist(points[sources], points[sinks])
+    cost = emd2(surplus[sources] / moved, -surplus[sinks] / moved, distances, numItermax=10**8)
     return float(cost * moved / (len(first) * len(second)))
