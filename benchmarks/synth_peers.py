@@ -1,7 +1,7 @@
 """Utility and CPU time of the default generator beside MST and AIM, on the study's split of Adult at ε = 1.
 
-    python -m venv /tmp/smartnoise && /tmp/smartnoise/bin/pip install smartnoise-synth==1.0.8
-    python -m benchmarks.synth_peers /tmp/smartnoise/bin/python
+    python -m venv smartnoise && smartnoise/bin/pip install smartnoise-synth==1.0.8
+    python -m benchmarks.synth_peers smartnoise/bin/python
 
 The peers need discrete columns. They get public bins free of charge, with a bin of its own for zero.
 """

@@ -40,6 +40,15 @@ def test_a_larger_grid_runs_only_the_new_cells_and_a_smaller_one_forgets_them(fi
     assert set(finished.table("summary")["seeds"]) == {2}
 
 
+def test_a_dropped_sweep_takes_its_figure_along_and_leaves_a_users_own(finished):
+    figures = finished.folder / "results/tiny/figures"
+    (figures / "mine.png").write_bytes((figures / "sweep_levels.png").read_bytes())
+    finished.configure(studies={"tiny": {"seeds": 2, "base": {"rows": 200, "levels": 5}}})
+    finished.run()
+    assert not list(figures.glob("sweep_levels.*"))
+    assert (figures / "mine.png").exists()
+
+
 def test_a_change_to_one_encoder_reruns_only_its_cells(finished):
     finished.add_code("encoders/target.py")
     finished.add_code("encoders/onehot.py")

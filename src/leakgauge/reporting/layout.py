@@ -42,7 +42,7 @@ def _section(plan: Plan, study: Study) -> Section:
     for chart in import_module(chapter).charts(study):
         draw = f"{PACKAGE}.figures.{chart.kind}:draw"
         paths = [study.path(f"figures/{chart.name}.{ending}") for ending in ["png", "svg"]]
-        name = f"{study.name}__figure_{chart.name}".replace(".", "_dot_").replace("-", "_dash_")
+        name = study.figure_rule(chart.name)
         arguments = {"study": study, "draw": draw, "options": chart.options, "paths": paths}
         figures.append((chart, plan.add_step(name, f"{PACKAGE}.figures.save:save", arguments, tables, paths, [draw])))
     step = plan.add_step(

@@ -1,7 +1,7 @@
 """A study's section of the report, stored so that the page can be joined without running the study."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from leakgauge.reporting.blocks import Chart, Row
 from leakgauge.reporting.page import render
 from leakgauge.reporting.style import svg_uri
 from leakgauge.studies import results
-from leakgauge.studies.grid import Study
+from leakgauge.studies.grid import STAMPS, Study
 
 DATA_FILES = ("templates/section.html",)
 
@@ -31,3 +31,12 @@ def write_section(study: Study, write: str, charts: Sequence[Chart]) -> None:
     caveat = VERDICT_CAVEAT if study.kind == "encoding" else ""
     html = render("section.html", study=study, chapter=chapter, images=images, methods=methods, caveat=caveat)
     write_text(study.path("section.json"), json.dumps({"findings": chapter.findings, "html": html}))
+    _remove_dropped_figures(study, images)
+
+
+def _remove_dropped_figures(study: Study, current: Container[str]) -> None:
+    """Only those with a stamp, which the workflow drew: a user's own files stay."""
+    for png in Path(study.path("figures")).glob("*.png"):
+        if png.stem not in current and (stamps := list(Path(STAMPS).glob(f"{study.figure_rule(png.stem)}.*"))):
+            for path in [png, png.with_suffix(".svg"), *stamps]:
+                path.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from typing import Any
 from leakgauge.studies.component import Component
 
 RESULTS = "results"
+STAMPS = f"{RESULTS}/.stamps"
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,9 @@ class Study:
 
     def path(self, file: str) -> str:
         return f"{RESULTS}/{self.name}/{file}"
+
+    def figure_rule(self, chart: str) -> str:
+        return f"{self.name}__figure_{chart}".replace(".", "_dot_").replace("-", "_dash_")
 
     def arm(self, condition: str, name: str) -> Arm | None:
         return next((arm for arm in self.arms if (arm.condition, arm.name) == (condition, name)), None)

@@ -10,12 +10,11 @@ from leakgauge.execution.digests import CodeIndex, digest
 from leakgauge.execution.jobs import Code, Step
 from leakgauge.studies.cell_job import CellJob
 from leakgauge.studies.config import ConfigError
-from leakgauge.studies.grid import RESULTS, Arm, Study
+from leakgauge.studies.grid import RESULTS, STAMPS, Arm, Study
 
 CELL_FOLDER = RESULTS + "/cells/{study}/{condition}/{name}-{digest}"
 CELL_NAME = "seed_{seed}.parquet"
 CELL_RUNNER = "leakgauge.studies.cells:run_cell"
-STAMPS = f"{RESULTS}/.stamps"
 MAX_CELLS = 100_000
 
 
