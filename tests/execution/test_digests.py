@@ -65,7 +65,7 @@ def test_an_encoders_public_name_leads_to_its_module(name):
 
 @pytest.mark.parametrize("second", ["twin.py", "other.py"])
 def test_two_files_of_one_name_are_refused_whether_named_or_imported(tmp_path, monkeypatch, second):
-    monkeypatch.setattr(loading, "_FOLDERS", {})
+    monkeypatch.setattr(loading, "_FOLDERS", set())
     monkeypatch.setattr(sys, "path", list(sys.path))
     for folder in ["one", "two"]:
         (tmp_path / folder).mkdir()

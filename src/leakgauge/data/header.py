@@ -48,8 +48,8 @@ def split_header(grid: pd.DataFrame, *, sure: bool = False) -> tuple[pd.DataFram
     if grid.empty:
         raise InputError("the file is empty")
     top = grid.head(TOP_ROWS)
-    position, by_layout = _header_position(top), _header_rows(top)[0]
-    if sure and position != by_layout:
+    position = _header_position(top)
+    if sure and position != _header_rows(top)[0]:
         raise InputError(
             "the header is in doubt: more than one row at the top could be it. Remove the rows above the column names"
         )

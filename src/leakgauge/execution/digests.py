@@ -78,7 +78,6 @@ class CodeIndex:
             if item in seen or top in sys.stdlib_module_names or (origin := self._locate(top)) is None:
                 continue
             seen.add(item)
-            require_one_file(top)
             if top != "leakgauge" and {"site-packages", "dist-packages"} & set(origin.parts):
                 versions.update(_versions(top))
                 watched.add(origin)
@@ -94,6 +93,8 @@ class CodeIndex:
                     pending += [(home, member) for member, home in lazy.items()]
                 elif name:
                     pending.append((found.lazy[name], name) if name in found.lazy else (f"{module}.{name}", WHOLE))
+        for top in sorted({module.partition(".")[0] for module, _ in seen}):
+            require_one_file(top)
         states = tuple(self._state(path) for path in sorted(watched))
         return Code(digest(sorted(parts.items())), dict(sorted(versions.items())), states)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from leakgauge.errors import InputError
 
-_FOLDERS: dict[Path, None] = {}
+_FOLDERS: set[Path] = set()
 """The folders of the files that have been named."""
 
 
@@ -30,7 +30,7 @@ def split_reference(reference: str) -> tuple[str, str]:
         raise InputError(f"there is no file {source}")
     if "." in path.stem:
         raise InputError(f"Python cannot import {path.name}, for the dot in {path.stem!r}; rename it")
-    _FOLDERS[path.parent] = None
+    _FOLDERS.add(path.parent)
     if str(path.parent) not in sys.path:
         sys.path.insert(0, str(path.parent))
     return path.stem, name

@@ -1,6 +1,6 @@
 """The one setting of LightGBM that an audit changes."""
 
-DEFAULT_LEAF_ROWS = 20
+from leakgauge.evaluation.learners import DEFAULT_LEAF_ROWS
 
 
 def leaf_rows(rows: int) -> int:

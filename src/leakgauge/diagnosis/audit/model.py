@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.diagnosis.audit.leaves import DEFAULT_LEAF_ROWS
-from leakgauge.evaluation.learners import Features, Predictor, Training, boosting
+from leakgauge.evaluation.learners import DEFAULT_LEAF_ROWS, Features, Predictor, Training, boosting, for_every_class
 
 
 def fit_model(training: Training, leaf: int) -> Predictor:
@@ -21,8 +20,7 @@ def fit_model(training: Training, leaf: int) -> Predictor:
 
     def predict(features: Features) -> NDArray[Any]:
         found = predict_seen(features)
-        shares = np.zeros((len(found), training.classes))
-        shares[:, seen] = np.column_stack([1 - found, found]) if len(seen) == 2 else found
-        return shares
+        shares = np.column_stack([1 - found, found]) if len(seen) == 2 else found
+        return for_every_class(shares, seen, training.classes)
 
     return predict

@@ -12,6 +12,7 @@ from leakgauge.data.structure import STRUCTURE_COLUMN
 from leakgauge.diagnosis.audit.findings import Request
 from leakgauge.diagnosis.audit.holdouts import PARTS, scorable_split, split_seeds
 from leakgauge.diagnosis.audit.reading import read_audited
+from leakgauge.evaluation.learners import for_every_class
 from leakgauge.evaluation.metrics import score
 
 
@@ -43,6 +44,5 @@ def replay(source: Any, target: str, *, seed: int = 0, splits: int = PARTS, **op
 
 def one_vs_rest_auc(model: Any, X: pd.DataFrame, y: NDArray[np.intp]) -> float:
     """A scorer. scikit-learn's `roc_auc_ovr` fails where a class is absent from the training rows or from `y`."""
-    shares = np.zeros((len(y), max(y.max(), model.classes_.max()) + 1))
-    shares[:, model.classes_] = model.predict_proba(X)
+    shares = for_every_class(model.predict_proba(X), model.classes_, max(y.max(), model.classes_.max()) + 1)
     return score("multiclass", y, shares)

@@ -4,9 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.data.task import Task
+
+DEFAULT_LEAF_ROWS = 20
+"""LightGBM's default for the fewest rows in a leaf."""
 
 Features: TypeAlias = Any
 """A two-dimensional float array, or a SciPy sparse matrix."""
@@ -28,3 +32,10 @@ Predictor: TypeAlias = Callable[[Features], NDArray[Any]]
 """Gives the positive class's score, a column per class, or the predicted number."""
 
 Learner: TypeAlias = Callable[[Training], Predictor]
+
+
+def for_every_class(shares: NDArray[Any], seen: NDArray[Any], classes: int) -> NDArray[np.float64]:
+    """A column for each class, from those of the classes that a model has seen. The others get 0."""
+    widened = np.zeros((len(shares), classes))
+    widened[:, seen] = shares
+    return widened

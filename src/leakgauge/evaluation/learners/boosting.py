@@ -6,11 +6,9 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.evaluation.learners import Features, Predictor, Training
+from leakgauge.evaluation.learners import DEFAULT_LEAF_ROWS, Features, Predictor, Training
 
 ROUNDS = 100
-LEAF_ROWS = 20
-"""LightGBM's default for the fewest rows in a leaf."""
 BINNING_ROWS = 200_000
 """Above this LightGBM picks its bins from a sample, which depends on the order of the rows."""
 BINS = 255
@@ -62,9 +60,9 @@ def _bins_fill_leaves(counts: NDArray[np.intp]) -> bool:
     if len(counts) > BINS:
         # A frequent value gets a bin of its own, and the others share the bins that are left.
         shared = counts[counts < rows / BINS]
-        if shared.sum() >= 2 * LEAF_ROWS * (BINS - len(counts) + len(shared)):
+        if shared.sum() >= 2 * DEFAULT_LEAF_ROWS * (BINS - len(counts) + len(shared)):
             return True
-    return bool(counts[counts < LEAF_ROWS].sum() <= SCARCE_SHARE * rows)
+    return bool(counts[counts < DEFAULT_LEAF_ROWS].sum() <= SCARCE_SHARE * rows)
 
 
 def _collapsed(column: NDArray[Any], y: NDArray[Any], settings: dict[str, Any]) -> lightgbm.Dataset | None:
@@ -81,7 +79,7 @@ def _collapsed(column: NDArray[Any], y: NDArray[Any], settings: dict[str, Any]) 
     collapsed = settings | {
         "objective": "cross_entropy",
         "min_data_in_leaf": 0,
-        "min_sum_hessian_in_leaf": (LEAF_ROWS - 0.5) * prior * (1 - prior),
+        "min_sum_hessian_in_leaf": (DEFAULT_LEAF_ROWS - 0.5) * prior * (1 - prior),
         "feature_pre_filter": False,
     }
     binned = np.repeat(values, counts) if len(column) <= BINNING_ROWS else column

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 
-from leakgauge.evaluation.learners import Features, Predictor, Training
+from leakgauge.evaluation.learners import Features, Predictor, Training, for_every_class
 
 
 def fit(training: Training, estimator: Any) -> Predictor:
@@ -20,8 +20,7 @@ def fit(training: Training, estimator: Any) -> Predictor:
             return np.asarray(model.predict(features))
         if training.task == "binary" and not hasattr(model, "predict_proba"):
             return np.asarray(model.decision_function(features))
-        shares = np.zeros((features.shape[0], training.classes))
-        shares[:, model.classes_] = model.predict_proba(features)
+        shares = for_every_class(model.predict_proba(features), model.classes_, training.classes)
         return shares[:, 1] if training.task == "binary" else shares
 
     return predict

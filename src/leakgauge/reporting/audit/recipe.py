@@ -2,7 +2,8 @@
 
 from leakgauge.data.structure import STRUCTURE_COLUMN
 from leakgauge.diagnosis.audit.findings import Findings
-from leakgauge.diagnosis.audit.leaves import DEFAULT_LEAF_ROWS, leaf_rows
+from leakgauge.diagnosis.audit.leaves import leaf_rows
+from leakgauge.evaluation.learners import DEFAULT_LEAF_ROWS
 
 SCORING = {"binary": "'roc_auc'", "multiclass": "one_vs_rest_auc", "regression": "'r2'"}
 

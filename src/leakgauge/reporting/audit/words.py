@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from leakgauge.diagnosis.audit.findings import Findings, Measurement, Setup, TableScores
 from leakgauge.diagnosis.audit.holdouts import LEAST_CLASS_ROWS
-from leakgauge.diagnosis.audit.leaves import DEFAULT_LEAF_ROWS, leaf_rows
+from leakgauge.diagnosis.audit.leaves import leaf_rows
 from leakgauge.diagnosis.forecast import chance_score
+from leakgauge.evaluation.learners import DEFAULT_LEAF_ROWS
 from leakgauge.evaluation.metrics import METRIC_NAMES
 from leakgauge.reporting.blocks import Grid, listed, number, ranged
 

@@ -10,6 +10,7 @@ import numpy as np
 from leakgauge.data.sample import Sample
 from leakgauge.errors import InputError
 from leakgauge.evaluation.gap import measure_gap
+from leakgauge.evaluation.learners import Learner
 from leakgauge.evaluation.scopes import Encoding
 from leakgauge.execution.digests import digest
 from leakgauge.studies.config import ConfigError, blaming
@@ -43,29 +44,25 @@ def check(arms: Sequence[Arm]) -> None:
     if first.binary_for and sample.task != "binary":
         raise ConfigError(first.binary_for, f"needs a target of two classes, and {first.condition} is {sample.task}")
     with blaming(f"{first.key}.learner"):
-        load_learner(first.components["learner"])
+        learner = load_learner(first.components["learner"])
     for arm in arms:
         with blaming(f"encoders.{arm.name}"):
-            make_encoder(arm.components["encoder"], sample.task, seed)
+            encoder = make_encoder(arm.components["encoder"], sample.task, arm.seeds[0])
         # The conditions of a sweep mostly pair the same encoder and learner, so each pair is tried once.
         pairing = digest(sample.task, arm.components["encoder"], arm.components["learner"], arm.settings)
         if pairing not in _tried:
-            _try_pairing(arm, sample)
+            _try_pairing(arm, sample, Encoding(encoder, arm.settings["scope"], arm.settings["as_categories"]), learner)
             _tried.add(pairing)
 
 
-def _try_pairing(arm: Arm, sample: Sample) -> None:
+def _try_pairing(arm: Arm, sample: Sample, encoding: Encoding, learner: Learner) -> None:
     """Fit one fold, to learn whether the encoder, the learner and the task suit each other."""
     rows, seed = len(sample.development.y), arm.seeds[0]
 
     def fit(most: int) -> None:
         part = sample.development.take(np.arange(min(most, rows)))
-        encoder = make_encoder(arm.components["encoder"], sample.task, seed)
-        encoding = Encoding(encoder, arm.settings["scope"], arm.settings["as_categories"])
         fold = (np.arange(len(part.y)),) * 2
-        measure_gap(
-            Sample(part, part, sample.task), encoding, load_learner(arm.components["learner"]), seed=seed, folds=[fold]
-        )
+        measure_gap(Sample(part, part, sample.task), encoding, learner, seed=seed, folds=[fold])
 
     with warnings.catch_warnings(action="ignore"):
         with suppress(Exception):  # a few rows can fail where all would not
