@@ -108,12 +108,11 @@ def run(quick: bool) -> Iterator[Result]:
 
 def error_rates(task: str, tables: int, rows: int = 2_000) -> None:
     """Judge fresh tables as a default audit does: three columns of few levels, and noise with 40 rows a level."""
-    from leakgauge.data.problem import read_problem
-    from leakgauge.data.table import read_table
-    from leakgauge.diagnosis.audit.budget import plan_budget
-    from leakgauge.diagnosis.audit.holdouts import split_seeds
-    from leakgauge.diagnosis.audit.measure import fit_columns
-    from leakgauge.diagnosis.audit.verdicts import judge
+    from leakgauge.auditing.case import AuditOptions, read_case
+    from leakgauge.auditing.holdouts import split_seeds
+    from leakgauge.auditing.inflation.effort import plan_effort
+    from leakgauge.auditing.inflation.measure import fit_columns
+    from leakgauge.auditing.inflation.verdicts import judge
 
     sizes = {"noise, 2 levels": 2, "noise, 5 levels": 5, "signal, 4 levels": 4, "noise, 50 levels": 50}
     judged = []
@@ -121,8 +120,8 @@ def error_rates(task: str, tables: int, rows: int = 2_000) -> None:
         rng = np.random.default_rng(seed)
         table = pd.DataFrame({name: rng.integers(levels, size=rows) for name, levels in sizes.items()})
         y = table["signal, 4 levels"] / 2 + rng.normal(size=rows)
-        problem = read_problem(read_table(table.assign(y=y > 1.3 if task == "binary" else y)), "y")
-        fits = [fit_columns(problem, list(sizes), s) for s in split_seeds(seed, plan_budget(problem, 3).column_splits)]
+        problem = read_case(table.assign(y=y > 1.3 if task == "binary" else y), AuditOptions("y")).data
+        fits = [fit_columns(problem, list(sizes), s) for s in split_seeds(seed, plan_effort(problem, 3).column_splits)]
         gaps = np.array([[scores.gap for _, scores in split] for split in fits])
         judged += [{"name": name, **vars(each)} for name, each in judge(dict(zip(sizes, gaps.T, strict=True))).items()]
     print(f"| column | called inflated, of {tables} | mean gap | mean detectable gap |\n|---|--:|--:|--:|")

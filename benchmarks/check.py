@@ -15,7 +15,7 @@ from sklearn.preprocessing import TargetEncoder
 from benchmarks import check_subjects as known
 from benchmarks.harness import Result, time_call, time_command
 from leakgauge import check
-from leakgauge.diagnosis.checking.canaries import PREVALENCE, ROWS
+from leakgauge.checking.canaries import PREVALENCE, ROWS
 
 ROOT = Path(__file__).parent.parent
 PEER = "a plain loop of LightGBM over as many draws"

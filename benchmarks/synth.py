@@ -11,16 +11,18 @@ import pandas as pd
 
 from benchmarks.harness import Cost, Result, time_call, time_command
 from leakgauge import synthesize
-from leakgauge.synthesis.study import default, tabpe
-from leakgauge.synthesis.study.adult import split
-from leakgauge.synthesis.study.embeddings import EMBEDDINGS, FEATURES
+from leakgauge.studies.synthesis import default, tabpe
+from leakgauge.studies.synthesis.adult import split
+from leakgauge.studies.synthesis.embeddings import EMBEDDINGS, FEATURES
 from leakgauge.synthesis.tabpe.embedding import embed
 from leakgauge.synthesis.tabpe.features import vary_rows
 from leakgauge.synthesis.tabpe.voting import Voters
 
 LEAKGAUGE = (sys.executable, "-m", "leakgauge")
 COPY = "import pandas; pandas.read_csv('large.csv').to_csv('copy.csv', index=False)"
-OFFICIAL = "from leakgauge.synthesis.study import adult, tabpe; tabpe.generate(adult.split().train, epsilon=1, seed=0)"
+OFFICIAL = (
+    "from leakgauge.studies.synthesis import adult, tabpe; tabpe.generate(adult.split().train, epsilon=1, seed=0)"
+)
 
 
 def run(quick: bool) -> Iterator[Result]:

@@ -21,17 +21,17 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.synth_utility import summary
+from leakgauge import evaluate
 from leakgauge.evaluation.learners import boosting
-from leakgauge.synthesis.assessment import assess
-from leakgauge.synthesis.study.adult import BOUNDS, split, study_delta
+from leakgauge.studies.synthesis.adult import BOUNDS, split, study_delta
+from leakgauge.studies.synthesis.scoring import score_release
 from leakgauge.synthesis.study.release import Release
-from leakgauge.synthesis.study.scoring import score_release
 
 BINS = 32
 ROWS = (1000, 10_000)
 OURS = """
 import sys, pandas as pd, leakgauge
-from leakgauge.synthesis.study.default import SCHEMA
+from leakgauge.studies.synthesis.default import SCHEMA
 source, out, delta, rows = sys.argv[1:]
 table = pd.read_csv(source)
 made = leakgauge.synthesize(table, epsilon=1, delta=float(delta), target="income", schema=SCHEMA, rows=int(rows))
@@ -91,7 +91,7 @@ def run_peer(method: str, arguments: argparse.Namespace, folder: Path) -> Iterat
 
 def scored(name: str, made: pd.DataFrame, cost: float) -> dict[str, object]:
     scores = score_release(Release(made), boosting.fit, seed=0)
-    pairs = assess(split().train, made).pair_distance
+    pairs = evaluate(split().train, made).comparison.pair_distance
     return {"method": name, "rows": len(made), **scores, "pairs": pairs, "cpu_s": cost}
 
 

@@ -9,10 +9,9 @@ from sklearn.datasets import make_classification, make_hastie_10_2
 from sklearn.model_selection import train_test_split
 from statsmodels.datasets import randhie
 
-from leakgauge import synthesize
+from leakgauge import evaluate, synthesize
 from leakgauge.data.table import read_table
-from leakgauge.synthesis.assessment import assess
-from leakgauge.synthesis.study.adult import split
+from leakgauge.studies.synthesis.adult import split
 
 SHOWN = ["accuracy", "macro_f1", "auc", "r2", "pairs", "cpu_s"]
 
@@ -45,7 +44,9 @@ def other(name: str, table: pd.DataFrame, target: str, epsilon: float, runs: int
     """The product with its defaults and no schema, on 70% of a table, scored on the rest."""
     private, holdout = train_test_split(table, test_size=0.3, random_state=0)
     for _ in range(runs):
-        found = assess(private, synthesize(private, epsilon=epsilon, target=target), target=target, holdout=holdout)
+        found = evaluate(
+            private, synthesize(private, epsilon=epsilon, target=target), target=target, holdout=holdout
+        ).comparison
         yield {"table": name, "trained on": "synthetic", **found.synthetic_scores, "pairs": found.pair_distance}
     yield {"table": name, "trained on": f"{len(private):,} real rows", **found.real_scores}
 

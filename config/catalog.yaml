@@ -31,21 +31,21 @@ sources:
     takes: [positive, task, columns, numbers, noise_levels, shuffle]
   file:
     use: "leakgauge.data.sources.table:table"
-    takes: [target, positive, task, columns, numbers, noise_levels, shuffle]
+    takes: [sheet, target, positive, task, columns, numbers, noise_levels, shuffle]
 
 methods:
-  official: {use: &tabpe "leakgauge.synthesis.study.tabpe:generate", takes: [epsilon], params: {embedding: official}}
+  official: {use: &tabpe "leakgauge.studies.synthesis.tabpe:generate", takes: [epsilon], params: {embedding: official}}
   robust_numeric: {use: *tabpe, takes: [epsilon], params: {embedding: robust_numeric}}
   adult_semantic: {use: *tabpe, takes: [epsilon], params: {embedding: adult_semantic}}
   public_fe: {use: *tabpe, takes: [epsilon], params: {embedding: public_fe}}
   robust_no_presence: {use: *tabpe, takes: [epsilon], params: {embedding: robust_no_presence}}
   robust_no_capital: {use: *tabpe, takes: [epsilon], params: {embedding: robust_no_capital}}
-  default: {use: &default "leakgauge.synthesis.study.default:generate", takes: [epsilon]}
+  default: {use: &default "leakgauge.studies.synthesis.default:generate", takes: [epsilon]}
   default_10000: {use: *default, takes: [epsilon], params: {rows: 10000}}
   default_no_schema: {use: *default, takes: [epsilon], params: {schema: false}}
-  real_1000: {use: "leakgauge.synthesis.study.ceilings:real_sample", params: {epsilon: .inf}}
-  real_full: {use: "leakgauge.synthesis.study.ceilings:real_full", params: {epsilon: .inf}}
-  majority: {use: "leakgauge.synthesis.study.ceilings:majority", params: {epsilon: .inf}}
+  real_1000: {use: "leakgauge.studies.synthesis.ceilings:real_sample", params: {epsilon: .inf}}
+  real_full: {use: "leakgauge.studies.synthesis.ceilings:real_full", params: {epsilon: .inf}}
+  majority: {use: "leakgauge.studies.synthesis.ceilings:majority", params: {epsilon: .inf}}
 
 pmlb:
   cache: results/pmlb

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from leakgauge.execution.digests import CodeIndex
-from leakgauge.studies.config import load_studies, merge
-from leakgauge.studies.plan import Plan
+from leakgauge.studies.config import load_studies
+from leakgauge.studies.engine.digests import CodeIndex
+from leakgauge.studies.engine.glue import merge
+from leakgauge.studies.engine.plan import Plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md", ROOT / "results/README.md"]

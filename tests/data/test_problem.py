@@ -1,20 +1,27 @@
 import random
+import tempfile
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from leakgauge.data.column_types import column_kind, read_numbers, read_times
+from leakgauge.data.grammar.dates import parse_dates
+from leakgauge.data.grammar.numbers import parse_numbers
 from leakgauge.data.names import find_column
 from leakgauge.data.problem import read_problem
-from leakgauge.data.spellings import parse_dates, parse_numbers
+from leakgauge.data.reader.files import open_table
 from leakgauge.data.structure import read_structure
-from leakgauge.data.table import read_table
 from leakgauge.errors import InputError
 
 
 def table(**columns):
-    return read_table(pd.DataFrame(columns))
+    """As a CSV file."""
+    with tempfile.TemporaryDirectory() as folder:
+        pd.DataFrame(columns).assign(filler="x").to_csv(path := Path(folder, "table.csv"), index=False)
+        read = open_table(path)
+    return replace(read, cells=read.cells.drop(columns="filler"))
 
 
 @pytest.mark.parametrize(
@@ -36,7 +43,8 @@ def table(**columns):
     ],
 )
 def test_kinds(cells, kind):
-    assert column_kind(table(x=cells), "x") == kind
+    is_text = isinstance(cells[0], str)
+    assert (table(x=cells) if is_text else open_table(pd.DataFrame({"x": cells})))["x"].kind == kind
 
 
 @pytest.mark.parametrize(
@@ -52,13 +60,12 @@ def test_kinds(cells, kind):
     ],
 )
 def test_spellings_of_numbers(cells):
-    assert read_numbers(table(x=cells), "x").tolist() == [1234.5, -7]
+    assert table(x=cells)["x"].numbers.tolist() == [1234.5, -7]
 
 
-def test_an_unclear_mark_follows_the_other_columns_unless_the_column_is_typed():
-    cells = table(unclear=["1.234", "2.500"], typed=[1.234, 2.125], commas=["0,5", "12,25"])
-    assert read_numbers(cells, "unclear").tolist() == [1234, 2500]
-    assert read_numbers(cells, "typed").tolist() == [1.234, 2.125]
+def test_an_unclear_mark_follows_the_other_columns():
+    cells = table(unclear=["1.234", "2.500"], commas=["0,5", "12,25"])
+    assert cells["unclear"].numbers.tolist() == [1234, 2500]
 
 
 def test_lakhs_are_grouped_by_commas_only():
@@ -85,7 +92,7 @@ CLOCK_PIECES = [" 10:30", "T23:59:59", ":61", ".123456789", "Z", "+14:00", "-99:
 def test_no_cell_can_raise_or_change_how_another_is_read(parse, option, starts, pieces):
     rng = random.Random(0)
     texts = [rng.choice(starts) + "".join(rng.choices(pieces, k=rng.randrange(6))) for _ in range(20_000)]
-    cells = pd.Series([None, *texts[: 1500 if parse is parse_dates else None]], dtype="str")
+    cells = [None, *texts]
     together = parse(cells, option)
     assert 0.03 < pd.notna(together).mean() < 0.9
     for row in range(60):
@@ -95,7 +102,7 @@ def test_no_cell_can_raise_or_change_how_another_is_read(parse, option, starts, 
 def test_floats_survive_being_text():
     rng = np.random.default_rng(0)
     values = rng.normal(size=500) * 10.0 ** rng.integers(-30, 30, 500)
-    assert np.array_equal(read_numbers(table(x=values), "x"), values)
+    assert np.array_equal(table(x=values)["x"].numbers, values)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +111,7 @@ def test_floats_survive_being_text():
 def test_spellings_of_dates(spelling):
     days = pd.date_range("1999-12-01", periods=40, freq="5D")
     seconds = (days - pd.Timestamp(0)).total_seconds()
-    assert read_times(table(x=days.strftime(spelling)), "x").tolist() == seconds.tolist()
+    assert table(x=days.strftime(spelling))["x"].times().tolist() == seconds.tolist()
 
 
 @pytest.mark.parametrize(
@@ -116,7 +123,7 @@ def test_spellings_of_dates(spelling):
 )
 def test_dates_are_never_guessed(cells, cause):
     with pytest.raises(InputError, match=cause):
-        read_times(table(x=cells), "x")
+        table(x=cells)["x"].times()
 
 
 def test_names_as_people_type_them():
@@ -129,26 +136,25 @@ def test_names_as_people_type_them():
 
 def test_whole_numbers_keep_their_zeros_and_lose_their_point():
     problem = read_problem(table(x=["41", "41.0", "041", "NA", None], y=[0, 1, 0, 1, 0]), "y")
-    assert problem.rows.levels["x"].cat.codes.tolist() == [0, 0, 1, -1, -1]
+    assert problem.table["x"].levels.codes.tolist() == [0, 0, 1, -1, -1]
 
 
 def test_an_accent_is_one_level_however_it_is_stored():
     problem = read_problem(table(x=["Köln", None, "Ko\u0308ln", "Koln"], y=[0, 1, 0, 1]), "y")
-    assert problem.rows.levels["x"].cat.codes.tolist() == [0, -1, 0, 1]
+    assert problem.table["x"].levels.codes.tolist() == [0, -1, 0, 1]
 
 
 def test_a_row_without_a_target_decides_nothing():
     days = ["(day)", "2024-01-01", "2024-01-02", "2024-01-03"]
     cells = table(count=["pieces", "1", "1.0", "2"], when=days, y=[None, 0, 1, 0])
     problem = read_problem(cells, "y")
-    assert problem.kinds == {"count": "whole number", "when": "date"}
-    assert np.diff(read_structure(cells, problem, time="when").times).tolist() == [86_400] * 2
+    assert [problem.table[name].kind for name in problem.features] == ["whole number", "date"]
+    assert np.diff(read_structure(problem, time="when").times).tolist() == [86_400] * 2
 
 
 def test_named_columns_are_levels_whatever_they_hold():
-    problem = read_problem(table(a=[0.5, 1.5], b=[1, 2], c=["p", "q"], y=[0, 1]), "y", columns=["A"])
-    assert list(problem.features) == ["a", "b"]
-    assert problem.number_columns == ("b",)
+    problem = read_problem(table(a=[0.5, 1.5], b=[1, 2], c=["p", "q"], y=[0, 1]), "y")
+    assert problem.roles(["A"]) == (["a"], ["b"])
 
 
 @pytest.mark.parametrize(
@@ -165,7 +171,7 @@ def test_named_columns_are_levels_whatever_they_hold():
 def test_targets(labels, classes, without):
     problem = read_problem(table(x=range(len(labels)), y=labels), "y")
     assert (problem.classes, problem.rows_without_target) == (classes, without)
-    assert len(problem.rows.levels) == len(labels) - without
+    assert len(problem.table) == len(labels) - without
 
 
 @pytest.mark.parametrize(
@@ -190,13 +196,13 @@ def test_a_footnote_under_the_target_is_no_class(last, without):
 
 
 def test_a_word_in_a_numeric_target_is_named():
-    with pytest.raises(InputError, match="row 41 has 'tbd'"):
+    with pytest.raises(InputError, match="'tbd' in row 41"):
         read_problem(table(x=range(41), y=[*(str(n) for n in range(40)), "tbd"]), "y")
 
 
 def test_a_group_takes_the_time_of_its_first_row_and_a_blank_is_its_own_group():
     cells = table(who=["a", "b", "a", None, None, "c", "d"], when=[5, 2, 1, 9, 8, 3, 4], y=[0, 1] * 3 + [0])
-    structure = read_structure(cells, read_problem(cells, "y"), group="who", time="when")
+    structure = read_structure(read_problem(cells, "y"), group="who", time="when")
     assert structure.times.tolist() == [1, 2, 1, 9, 8, 3, 4]
     assert len(set(structure.groups)) == 6
 
@@ -204,4 +210,4 @@ def test_a_group_takes_the_time_of_its_first_row_and_a_blank_is_its_own_group():
 @pytest.mark.parametrize(("prices", "levels"), [(["100 EUR", "100 USD", "5 EUR"], 3), (["$100", "100", "$5"], 2)])
 def test_equal_amounts_of_different_currencies_are_different_levels(prices, levels):
     problem = read_problem(table(price=prices * 20, y=[0, 1] * 30), "y")
-    assert problem.rows.levels["price"].nunique() == levels
+    assert problem.table["price"].levels.categories.size == levels

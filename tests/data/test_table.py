@@ -11,10 +11,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from leakgauge.data import table as reader
-from leakgauge.data.column_types import read_numbers
 from leakgauge.data.problem import read_problem
-from leakgauge.data.table import layout_of, read_table
+from leakgauge.data.reader import limits
+from leakgauge.data.reader.files import open_table
 from leakgauge.errors import InputError
 
 HEADER = ["zone", "sku", "city", "store", "price", "outcome"]
@@ -43,12 +42,13 @@ def saved(tmp_path, content, name="table.csv"):
 
 def assert_is_the_table(table):
     problem = read_problem(table, "outcome")
-    assert list(table.columns) == HEADER
-    levels = problem.rows.levels
+    rows = problem.rows(*problem.roles())
+    assert table.names == HEADER
+    levels = rows.levels
     assert levels.nunique(dropna=False).to_dict() == {"zone": 4, "sku": 5, "city": 6, "store": 7}
     assert levels.astype(object).fillna("").to_numpy().tolist() == [row[:4] for row in ROWS]
-    assert problem.rows.numbers.ravel().tolist() == [row * 3 + 1.25 for row in range(60)]
-    assert [problem.classes[code] for code in problem.rows.y] == [row[5] for row in ROWS]
+    assert rows.numbers.ravel().tolist() == [row * 3 + 1.25 for row in range(60)]
+    assert [problem.classes[code] for code in rows.y] == [row[5] for row in ROWS]
 
 
 BLANK = [""] * 6
@@ -82,33 +82,33 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_a_file_as_people_save_it(tmp_path, form):
-    table = read_table(saved(tmp_path, SAVED_AS[form]))
+    table = open_table(saved(tmp_path, SAVED_AS[form]))
     assert_is_the_table(table)
-    assert layout_of(table).saved_index == (form == "saved index")
+    assert table.origin.saved_index == (form == "saved index")
 
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("GZ", gzip)])
 def test_compressed(tmp_path, suffix, module):
-    assert_is_the_table(read_table(saved(tmp_path, module.compress(text(separator="\t").encode()), f"t.tsv.{suffix}")))
+    assert_is_the_table(open_table(saved(tmp_path, module.compress(text(separator="\t").encode()), f"t.tsv.{suffix}")))
 
 
 def test_zip_with_wildcards_in_its_name(tmp_path):
     with zipfile.ZipFile(tmp_path / "it's [1]*.zip", "w") as archive:
         archive.writestr("table.csv", text())
-    assert_is_the_table(read_table(tmp_path / "it's [1]*.zip"))
+    assert_is_the_table(open_table(tmp_path / "it's [1]*.zip"))
 
 
 def test_a_path_in_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     saved(tmp_path, text())
-    assert_is_the_table(read_table("~/table.csv"))
+    assert_is_the_table(open_table("~/table.csv"))
 
 
 def test_shift_jis(tmp_path):
     rows = [[["福岡県", "宮城県", "京都府"][row % 3], str(row % 7), "あり" if row % 2 else "なし"] for row in range(60)]
-    table = read_table(saved(tmp_path, text([["住所", "支店", "購入"], *rows]).encode("cp932")))
-    assert list(table.columns) == ["住所", "支店", "購入"]
-    assert table.to_numpy().tolist() == rows
+    table = open_table(saved(tmp_path, text([["住所", "支店", "購入"], *rows]).encode("cp932")))
+    assert table.names == ["住所", "支店", "購入"]
+    assert table.cells.to_numpy().tolist() == rows
 
 
 def test_workbook_with_a_cover_sheet_and_a_title(tmp_path):
@@ -118,16 +118,16 @@ def test_workbook_with_a_cover_sheet_and_a_title(tmp_path):
     for row in [["Sales"], [], HEADER, *([*row[:4], float(row[4]), row[5]] for row in ROWS)]:
         sheet.append(row)
     book.save(tmp_path / "book.xlsx")
-    table = read_table(tmp_path / "book.xlsx")
+    table = open_table(tmp_path / "book.xlsx")
     assert_is_the_table(table)
-    assert layout_of(table).sheet == "Sales"
+    assert table.origin.sheet == "Sales"
 
 
 def test_stored_numbers_keep_their_point_beside_decimal_commas(tmp_path):
     frame = pd.DataFrame({"stored": [1.234, 2.125], "commas": ["0,5", "12,25"]})
     frame.to_excel(tmp_path / "book.xlsx", index=False)
     for source in (tmp_path / "book.xlsx", frame.assign(stored=[Decimal("1.234"), Decimal("2.125")])):
-        assert read_numbers(read_table(source), "stored").tolist() == [1.234, 2.125]
+        assert open_table(source)["stored"].numbers.tolist() == [1.234, 2.125]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_stored_numbers_keep_their_point_beside_decimal_commas(tmp_path):
     ],
 )
 def test_a_header_is_not_mistaken_for_a_title(tmp_path, content, names):
-    assert list(read_table(saved(tmp_path, content)).columns) == names
+    assert open_table(saved(tmp_path, content)).names == names
 
 
 def test_frames_and_parquet(tmp_path):
@@ -147,7 +147,7 @@ def test_frames_and_parquet(tmp_path):
     shuffled_index = frame.set_axis(np.arange(60)[::-1])
     arrow_backed = frame.convert_dtypes(dtype_backend="pyarrow")
     for source in (shuffled_index, arrow_backed, pl.from_pandas(frame), tmp_path / "table.parquet"):
-        assert_is_the_table(read_table(source))
+        assert_is_the_table(open_table(source))
 
 
 def test_polars_types():
@@ -159,19 +159,19 @@ def test_polars_types():
             "day": [datetime.date(2024, 1, 31), None],
         }
     )
-    table = read_table(frame)
-    assert table.iloc[0].tolist() == ["4611686018427387905", "True", "S", "2024-01-31"]
-    assert table.iloc[1].isna().all()
+    table = open_table(frame)
+    assert [table[name].levels[0] for name in table.names] == ["4611686018427387905", "True", "S", "2024-01-31"]
+    assert table.cells.iloc[1].isna().all()
 
 
 def test_every_blank_of_a_frame_is_one_level():
     frame = pd.DataFrame({"tree": pd.Series(["elm", None, np.nan, pd.NA], dtype=object)})
-    assert read_table(frame)["tree"].isna().tolist() == [False, True, True, True]
+    assert open_table(frame)["tree"].levels.isna().tolist() == [False, True, True, True]
 
 
 def test_cells_keep_their_text(tmp_path):
-    table = read_table(saved(tmp_path, 'note,n\n#1,1\n\'tis,2\n"a, ""b""\nc",3\nnull,4\n'))
-    assert table["note"].tolist() == ["#1", "'tis", 'a, "b"\nc', "null"]
+    table = open_table(saved(tmp_path, 'note,n\n#1,1\n\'tis,2\n"a, ""b""\nc",3\nnull,4\n'))
+    assert table["note"].cells.tolist() == ["#1", "'tis", 'a, "b"\nc', "null"]
 
 
 @pytest.mark.parametrize(
@@ -181,41 +181,40 @@ def test_cells_keep_their_text(tmp_path):
         ("t.csv", "\n,,\n", "empty"),
         ("t.csv", "a,b\n", "no rows"),
         ("t.csv", "a,b,a\n1,2,3\n", "duplicate column names.*'a'"),
-        ("t.csv", "a,b\n1,2\n3,4,5\n6,7\n", "row 2 below the header has more cells"),
+        ("t.csv", "a,b\n1,2\n3,4,5\n6,7\n", "line 3 has more cells"),
         ("t.csv", 'a,b\n1,2\n3,"4\n5,6\n', "quote"),
         ("t.csv", bytes(range(256)) * 20, "not a text table"),
         ("t.csv.gz", gzip.compress(text().encode())[:-30], "cannot be read"),
-        ("t.tar", "a,b\n1,2\n", "cannot be read"),
-        ("t.parquet", "PAR1 nothing", "cannot be read"),
-        ("t.xlsx", "a,b\n1,2\n", "corrupt"),
+        ("t.parquet", b"PAR1\x15 nothing", "cannot be read"),
+        ("t.xlsx", b"\xd0\xcf\x11\xe0 nothing", "corrupt"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
     with pytest.raises(InputError, match=f"{name}: .*{cause}"):
-        read_table(saved(tmp_path, content, name))
+        open_table(saved(tmp_path, content, name))
 
 
 @pytest.mark.parametrize("name", ["absent.csv", "absent.xlsx", "absent.parquet"])
 def test_a_missing_file(tmp_path, name):
     with pytest.raises(InputError, match=r"(?i)no such file"):
-        read_table(tmp_path / name)
+        open_table(tmp_path / name)
 
 
 def test_bad_frames():
     with pytest.raises(InputError, match="but got list"):
-        read_table([[1, 2]])
-    with pytest.raises(InputError, match="cannot be read as text"):
-        read_table(pd.DataFrame({"x": ["\udc80"]}, dtype=object))
+        open_table([[1, 2]])
+    with pytest.raises(InputError, match="cannot be levels"):
+        open_table(pd.DataFrame({"x": ["\udc80"]}, dtype=object))["x"].levels  # noqa: B018
     with pytest.raises(InputError, match="duplicate"):
-        read_table(pd.DataFrame([[1, 2]], columns=[1, "1"]))
+        open_table(pd.DataFrame([[1, 2]], columns=[1, "1"]))
 
 
 @pytest.mark.parametrize("limit", ["MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS", "MAX_BYTES"])
 def test_limits_apply_before_parsing(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(reader, limit, 5)
+    monkeypatch.setattr(limits, limit, 5)
     with pytest.raises(InputError, match="limit of 5 "):
-        read_table(saved(tmp_path, text([HEADER, *ROWS * 3]) + '"never closed'))
+        open_table(saved(tmp_path, text([HEADER, *ROWS * 4]) + '"never closed'))
 
 
 INDEXES = {
@@ -236,18 +235,18 @@ def test_a_saved_index_is_known_by_the_header_and_never_by_its_cells(tmp_path, c
         *([cell] * unnamed + row for cell, row in zip(INDEXES[cells], ROWS, strict=True)),
     ]
     path = saved(tmp_path, text(rows))
-    assert_is_the_table(read_table(path, sure_header=True))
-    assert_is_the_table(read_table(path))
+    assert_is_the_table(open_table(path, sure_names=True))
+    assert_is_the_table(open_table(path))
 
 
 @pytest.mark.parametrize("form", ["plain", "bare title", "spreadsheet", "footnotes", "empty margin"])
 def test_a_sure_header_below_a_title(tmp_path, form):
-    assert_is_the_table(read_table(saved(tmp_path, SAVED_AS[form]), sure_header=True))
+    assert_is_the_table(open_table(saved(tmp_path, SAVED_AS[form]), sure_names=True))
 
 
 def test_a_sure_header_may_name_a_column_after_one_of_its_values(tmp_path):
-    table = read_table(saved(tmp_path, "words,links,spam\n10,0,ham\n3,2,spam\n"), sure_header=True)
-    assert list(table.columns) == ["words", "links", "spam"]
+    table = open_table(saved(tmp_path, "words,links,spam\n10,0,ham\n3,2,spam\n"), sure_names=True)
+    assert table.names == ["words", "links", "spam"]
 
 
 DOUBTFUL = {
@@ -262,4 +261,4 @@ DOUBTFUL = {
 @pytest.mark.parametrize("content", DOUBTFUL.values(), ids=DOUBTFUL)
 def test_a_row_of_data_is_never_a_sure_header(tmp_path, content):
     with pytest.raises(InputError, match="header is in doubt"):
-        read_table(saved(tmp_path, content), sure_header=True)
+        open_table(saved(tmp_path, content), sure_names=True)

@@ -6,12 +6,12 @@ import pytest
 import yaml
 
 from leakgauge.errors import InputError
-from leakgauge.execution.digests import CodeIndex
-from leakgauge.studies.config import load_studies, merge
+from leakgauge.studies.config import load_studies, workflow_home
 from leakgauge.studies.encoding import preflight
 from leakgauge.studies.encoding.comparison import follows_protocol
-from leakgauge.studies.home import workflow_home
-from leakgauge.studies.plan import Plan
+from leakgauge.studies.engine.digests import CodeIndex
+from leakgauge.studies.engine.glue import merge
+from leakgauge.studies.engine.plan import Plan
 
 SHIPPED = merge([workflow_home() / "config/catalog.yaml", workflow_home() / "config/config.yaml"], [])
 
@@ -152,7 +152,8 @@ def test_the_schema_describes_every_key():
     "code",
     [
         # The config is merged beforehand, because Snakemake's Slurm plugin imports pandas.
-        f"from math import inf; from leakgauge.session import Session; Session({SHIPPED!r}, cores=1, mends=False)",
+        f"from math import inf; from leakgauge.studies.engine.session import Session; "
+        f"Session({SHIPPED!r}, cores=1, removes_truncated_cells=False)",
         "import leakgauge.cli",
     ],
     ids=["planning", "help"],

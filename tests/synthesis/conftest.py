@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from leakgauge.cli import main
-from leakgauge.synthesis.study.noise import SeededNoise
+from leakgauge.studies.synthesis.noise import SeededNoise
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def use_noise(monkeypatch):
     """Make the public interface repeatable, which no argument can: replace its noise, and seed its rows."""
     make_generator = np.random.default_rng
     monkeypatch.setattr(np.random, "default_rng", lambda seed=0: make_generator(seed))
-    return lambda noise: monkeypatch.setattr("leakgauge.api.synthesize.SecureNoise", lambda: noise)
+    return lambda noise: monkeypatch.setattr("leakgauge.synthesis.synthesize.SecureNoise", lambda: noise)
 
 
 @pytest.fixture

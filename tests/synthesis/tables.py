@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from leakgauge.api.synthesize import METHODS
+from leakgauge.studies.synthesis.noise import SeededNoise
 from leakgauge.synthesis.columns.output import as_typed
 from leakgauge.synthesis.pipeline import release
 from leakgauge.synthesis.privacy.budget import Budget
 from leakgauge.synthesis.schema_file import load_schema
-from leakgauge.synthesis.study.noise import SeededNoise
+from leakgauge.synthesis.synthesize import METHODS
 
 SCHEMA = {
     "columns": {

@@ -7,10 +7,10 @@ import pytest
 
 from leakgauge.errors import InputError
 from leakgauge.evaluation.learners import boosting
-from leakgauge.synthesis.study import ceilings, default, tabpe
-from leakgauge.synthesis.study.adult import BOUNDS, LEVELS, split
+from leakgauge.studies.synthesis import ceilings, default, tabpe
+from leakgauge.studies.synthesis.adult import BOUNDS, LEVELS, split
+from leakgauge.studies.synthesis.scoring import score_release
 from leakgauge.synthesis.study.release import Release
-from leakgauge.synthesis.study.scoring import score_release
 
 
 def mean_scores(generate, seeds, part="validation", **options):

@@ -5,11 +5,11 @@ import opendp.prelude as dp
 import pytest
 from scipy.stats import norm
 
+from leakgauge.studies.synthesis.adult import study_delta
+from leakgauge.studies.synthesis.noise import SeededNoise
 from leakgauge.synthesis.privacy.accounting import gdp_sigma, zcdp_rho
 from leakgauge.synthesis.privacy.budget import ROW_WEIGHT, SEARCHES, Budget, OverspendError
 from leakgauge.synthesis.privacy.noise import SecureNoise, discrete_gaussian, exponential_mechanism
-from leakgauge.synthesis.study.adult import study_delta
-from leakgauge.synthesis.study.noise import SeededNoise
 
 DELTA = study_delta(33_334)
 

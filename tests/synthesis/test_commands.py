@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from leakgauge.synthesis.study.noise import SeededNoise
+from leakgauge.studies.synthesis.noise import SeededNoise
 from tests.synthesis.tables import SCHEMA, visits
 
 SYNTH = "synth real.csv --epsilon 4 --target outcome"
@@ -110,7 +110,7 @@ def test_bad_requests_get_one_message_and_change_nothing(command, folder, option
         ("age: {levels: a}", "levels must be a list"),
         ("age: {levels: [a, a]}", "must not repeat"),
         ("age: {type: date, format: '%Y'}", "a year, month and day"),
-        ("age: {type: date, format: '%Y-%m-%d %H:%M:%S.%f'}", "a year, month and day"),
+        ("age: {type: date, format: '%d %j'}", "a year, month and day"),
         ("age: {}, age: {}", "a key is repeated"),
         ("age: [", "cannot read the schema"),
     ],

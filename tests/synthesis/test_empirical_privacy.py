@@ -7,17 +7,17 @@ import pandas as pd
 import pytest
 from scipy.stats import beta
 
-from leakgauge.api.synthesize import METHODS
+from leakgauge.studies.synthesis.noise import SeededNoise
 from leakgauge.synthesis.pipeline import release
 from leakgauge.synthesis.privacy.budget import Budget
-from leakgauge.synthesis.schema import Column, Schema
-from leakgauge.synthesis.study.noise import SeededNoise
+from leakgauge.synthesis.schema import Declaration, Schema
+from leakgauge.synthesis.synthesize import METHODS
 
 EPSILON, DELTA = 1, 0.01
 TRIALS = 600
 CONFIDENCE = 0.975
 """Of each of the two error rates, so 95% of both."""
-SCHEMA = Schema(tuple(Column(name, "category", levels=("a", "b"), blanks=False) for name in "xyz"))
+SCHEMA = Schema(tuple(Declaration(name, "category", levels=("a", "b"), blanks=False) for name in "xyz"))
 CROWD = pd.DataFrame(np.random.default_rng(0).choice(["a", "b"], (100, 3)).repeat(3, axis=0), columns=list("xyz"))
 
 

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pytest
 
 from leakgauge import synthesize
+from leakgauge.studies.synthesis.noise import SeededNoise
 from leakgauge.synthesis.columns.shapes import shapes_of
 from leakgauge.synthesis.privacy.budget import Budget
-from leakgauge.synthesis.study.noise import SeededNoise
 from tests.synthesis.tables import SCHEMA, visits
 
 EVERY_WAY = pytest.mark.parametrize(

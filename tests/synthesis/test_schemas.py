@@ -8,7 +8,7 @@ import pytest
 
 from leakgauge.errors import InputError
 from leakgauge.synthesis.columns.cells import Cells
-from leakgauge.synthesis.schema import Column
+from leakgauge.synthesis.schema import Declaration
 from leakgauge.synthesis.schema_file import load_schema
 from tests.synthesis.tables import seeded
 
@@ -42,7 +42,7 @@ def test_null_in_a_file_means_what_none_means_in_a_mapping(tmp_path):
     (tmp_path / "schema.yaml").write_text("columns: {null: ~, sex: {min: ~}}")
     assert load_schema(tmp_path / "schema.json") == load_schema(mapping)
     assert load_schema(mapping).columns[1].levels == ("F", "", "null")
-    assert load_schema(tmp_path / "schema.yaml").columns == (Column("null"), Column("sex"))
+    assert load_schema(tmp_path / "schema.yaml").columns == (Declaration("null"), Declaration("sex"))
 
 
 @pytest.mark.parametrize(

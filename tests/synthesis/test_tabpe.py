@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
-from leakgauge.synthesis.study.embeddings import EMBEDDINGS, FEATURES
-from leakgauge.synthesis.study.tabpe import to_matrix
+from leakgauge.studies.synthesis.embeddings import EMBEDDINGS, FEATURES
+from leakgauge.studies.synthesis.tabpe import to_matrix
 from leakgauge.synthesis.tabpe.embedding import embed, exact_embedding, plain_embedding
 from leakgauge.synthesis.tabpe.evolution import apportion, evolve, variation_rate
 from leakgauge.synthesis.tabpe.features import Categorical, Numeric, draw_rows

@@ -18,7 +18,7 @@ def test_an_idle_rerun_and_edits_to_comments_run_nothing(finished):
 
 
 def test_an_edit_to_a_figure_or_a_statistic_reruns_that_output(finished):
-    finished.edit("reporting/figures/sweep.py", "Levels in the column", "Distinct values")
+    finished.edit("studies/figures/sweep.py", "Levels in the column", "Distinct values")
     assert finished.changed_by() == (set(), FIGURE | PAGE)
     finished.edit("studies/encoding/statistics.py", "not proof of safety", "no proof")
     cells, outputs = finished.changed_by()

@@ -14,4 +14,4 @@ rule cell:
     params:
         tuned=lambda wildcards: tune_scheduler(workflow),
     run:
-        run_job(session.run_cell, output[0], log[0], keep_spare=workflow.remote_exec)
+        run_cell(workflow, session, output[0], log[0])

@@ -1,7 +1,7 @@
 report: "../report/workflow.rst"
 
 
-for section in session.layout.sections.values():
+for section in session.report.sections.values():
     for figure, step in section.figures:
 
         rule:
@@ -46,8 +46,8 @@ rule report:
     input:
         lambda _: session.sections(requested_studies(workflow, session)),
     output:
-        session.layout.page.outputs,
-        session.layout.page.stamp,
+        session.report.page.outputs,
+        session.report.page.stamp,
     log:
         "results/logs/report.log",
     localrule: True

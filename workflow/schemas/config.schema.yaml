@@ -166,6 +166,7 @@ $defs:
       numbers: {description: Columns that enter the model as they are. By default none., $ref: "#/$defs/names"}
       noise_levels: {description: Add a random ID with this many levels., type: integer, minimum: 0, maximum: 50000000}
       shuffle: {description: Shuffle the encoded columns against the target., type: boolean}
+      sheet: {description: The sheet of a workbook. By default the fullest visible one., type: string}
       sha256: {description: The expected hash of a PMLB file's uncompressed content., type: string}
 
   epsilon:

@@ -6,12 +6,14 @@ import os
 import sys
 from collections.abc import Sequence
 
+from leakgauge import __version__
 from leakgauge.cli import audit, check, run, synth
 from leakgauge.errors import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="leakgauge", description="Measure what leaks out of a table.")
+    parser.add_argument("--version", action="version", version=f"leakgauge {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (audit, check, synth, run):
         module.register(commands)

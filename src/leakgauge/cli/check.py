@@ -8,10 +8,11 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from leakgauge.cli.shared import add_output, add_sheet, deliver, require_writable
 from leakgauge.errors import InputError
 
 if TYPE_CHECKING:
-    from leakgauge.api.check import CheckResult
+    from leakgauge.checking.report import CheckReport
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -32,39 +33,42 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     parser.add_argument("--metric", metavar="NAME", help="what an evaluation returns if not AUC: accuracy, rmse, ...")
     parser.add_argument("--chance", type=float, metavar="SCORE", help="a useless model's score, for any other metric")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_sheet(parser)
+    add_output(parser, "report.html")
     parser.set_defaults(handler=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
     if (arguments.data is None) != (arguments.target is None):
         raise InputError("--data and --target go together: give both, or neither")
+    require_writable(arguments.out)
     with _output_to_stderr():
         result = _check(arguments)
-    print(result.to_json() if arguments.json else result)
+    deliver(result, arguments)
     return int(result.leaks)
 
 
-def _check(arguments: argparse.Namespace) -> "CheckResult":
+def _check(arguments: argparse.Namespace) -> "CheckReport":
     subject = _load(arguments.subject)
-    from leakgauge.api.check import check
+    from leakgauge.checking.check import check
+    from leakgauge.checking.report import CheckReport
 
     X, y, task, unlabelled = None, None, arguments.task, 0
     if arguments.data is not None:
-        from leakgauge.diagnosis.checking.user_table import read_user_table
+        from leakgauge.checking.user_table import read_user_table
 
-        table = read_user_table(arguments.data, arguments.target, task)
+        table = read_user_table(arguments.data, arguments.target, task, arguments.sheet)
         X, y, task, unlabelled = table.X, table.y, table.task, table.rows_without_target
     with _draw_counter() as count:
         result = check(
             subject, X, y, arguments.seed, task=task, metric=arguments.metric, chance=arguments.chance, progress=count
-        )
+        ).result
     notes = (f"Rows left out for want of a target: {unlabelled:,}.",) if unlabelled else ()
-    return replace(result, subject=arguments.subject, notes=(*notes, *result.notes))
+    return CheckReport(replace(result, subject=arguments.subject, notes=(*notes, *result.notes)))
 
 
 def _load(reference: str) -> Any:
-    from leakgauge.execution.loading import load_object
+    from leakgauge.loading import load_object
 
     try:
         return load_object(reference)

@@ -6,7 +6,6 @@ from collections import Counter
 from pathlib import Path
 
 from leakgauge.errors import InputError
-from leakgauge.studies.home import LOCAL_CONFIG, config_files, workflow_home
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -17,7 +16,7 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
     run.add_argument("arguments", nargs=argparse.REMAINDER)
     run.set_defaults(handler=_run)
 
-    init = commands.add_parser("init", help=f"write a starter {LOCAL_CONFIG} and a cluster profile to edit")
+    init = commands.add_parser("init", help="write a starter config and a cluster profile to edit")
     init.set_defaults(handler=_init)
 
     prune = commands.add_parser("prune", help="list, or remove, the cells that the config no longer names")
@@ -28,23 +27,15 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") ->
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from snakemake.cli import main
+    from leakgauge.studies.engine.glue import run_workflow
 
-    from leakgauge.studies.config import merge
-
-    known = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    known.add_argument("-j", "--jobs", "-c", "--cores", "--profile", "--workflow-profile", nargs="?", const=True)
-    known.add_argument("--configfile", "--configfiles", nargs="*", default=[], type=Path)
-    given = known.parse_known_args(arguments.arguments)[0]
-    merge(given.configfile, [])  # Snakemake answers a file that it cannot read with a traceback
-    jobs = [] if given.jobs else ["-j8"]
-    # Snakemake finds the default profile beside the Snakefile.
-    main([*jobs, "--snakefile", str(workflow_home() / "Snakefile"), *arguments.arguments])
+    run_workflow(arguments.arguments)
     return 0
 
 
 def _init(_: argparse.Namespace) -> int:
-    from leakgauge.execution.atomic import write_text
+    from leakgauge.atomic import write_text
+    from leakgauge.studies.config import LOCAL_CONFIG, workflow_home
 
     if LOCAL_CONFIG.exists():
         raise InputError(f"{LOCAL_CONFIG} exists already, and is left as it is")
@@ -56,21 +47,21 @@ def _init(_: argparse.Namespace) -> int:
 
 
 def _prune(arguments: argparse.Namespace) -> int:
-    from leakgauge.execution.digests import CodeIndex
-    from leakgauge.execution.lock import lock_folder
-    from leakgauge.studies import prune
-    from leakgauge.studies.config import load_studies, merge
-    from leakgauge.studies.plan import Plan
+    from leakgauge.studies.config import config_files, load_studies
+    from leakgauge.studies.engine import folder
+    from leakgauge.studies.engine.digests import CodeIndex
+    from leakgauge.studies.engine.glue import merge
+    from leakgauge.studies.engine.plan import Plan
 
-    if not prune.CELLS.is_dir():
-        raise InputError(f"there is no {prune.CELLS} under this folder")
+    if not folder.CELLS.is_dir():
+        raise InputError(f"there is no {folder.CELLS} under this folder")
     config = merge([*config_files(), *map(Path, arguments.configfile)], arguments.config)
-    with lock_folder(prune.CELLS.parent):
-        paths = prune.unnamed_cells(Plan(load_studies(config), CodeIndex()))
-        for folder, count in Counter(path.parent for path in paths).items():
-            print(f"{count:7,}  {folder}")
+    with folder.lock_folder(folder.CELLS.parent):
+        paths = folder.unnamed_cells(Plan(load_studies(config), CodeIndex()))
+        for parent, count in Counter(path.parent for path in paths).items():
+            print(f"{count:7,}  {parent}")
         if arguments.yes:
-            prune.remove(paths)
+            folder.remove(paths)
     done = "Removed" if arguments.yes else "With --yes, this would remove"
     print(f"{done} {len(paths):,} files." if paths else "Nothing to remove.", file=sys.stderr)
     return 0

@@ -12,10 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from leakgauge.errors import InputError
 
-Column: TypeAlias = Any
+Array: TypeAlias = Any
 """A one-dimensional numpy array, a pandas extension array or an Arrow chunked array."""
 
 TEXT = pa.large_string()
@@ -23,7 +24,7 @@ _LONGEST_WRITTEN = 12
 """A fraction of up to this many characters is taken as written, even if it fits single precision."""
 
 
-def as_column(values: Any, name: str = "The column") -> Column:
+def as_column(values: Any, name: str = "The column") -> Array:
     """The array inside a series, list or one-column table, copied only if it has to be."""
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
@@ -48,13 +49,13 @@ def as_column(values: Any, name: str = "The column") -> Column:
     return array.reshape(-1)
 
 
-def is_categorical(column: Column) -> bool:
+def is_categorical(column: Array) -> bool:
     return isinstance(column, pd.Categorical) or (
         isinstance(column, pa.ChunkedArray) and pa.types.is_dictionary(column.type)
     )
 
 
-def is_ordered(column: Column) -> bool:
+def is_ordered(column: Array) -> bool:
     """Whether the column declares an order of its levels, as an ordered categorical or a polars enum does."""
     return is_categorical(column) and bool((column if isinstance(column, pd.Categorical) else column.type).ordered)
 
@@ -87,7 +88,7 @@ def _fraction_text(value: float) -> str:
     return str(np.float32(value)) if len(text) > _LONGEST_WRITTEN and float(np.float32(value)) == value else text
 
 
-def level_texts(column: Column) -> list[str | None]:
+def level_texts(column: Array) -> list[str | None]:
     if isinstance(column, pd.Categorical):
         codes = column.codes
         present = iter(level_texts(as_column(column.categories).take(codes[codes >= 0])))
@@ -110,7 +111,7 @@ def level_texts(column: Column) -> list[str | None]:
     return [value if type(value) is str else level_text(value) for value in column]
 
 
-def as_keys(column: Column) -> pa.ChunkedArray | pa.Array | None:
+def as_keys(column: Array) -> pa.ChunkedArray | pa.Array | None:
     """The column as Arrow text or 64-bit integers, if it is purely one of those."""
     if isinstance(column, pd.Categorical):
         return None
@@ -134,6 +135,19 @@ def as_keys(column: Column) -> pa.ChunkedArray | pa.Array | None:
         return column.cast(TEXT) if column.type in (pa.string(), pa.string_view(), pa.null()) else None
     except (pa.ArrowException, TypeError):
         return None
+
+
+def utf8_bytes(texts: pa.Array) -> tuple[NDArray[np.int64], memoryview]:
+    """Where each text starts and the last one ends, and the bytes of them all."""
+    if not len(texts):
+        return np.zeros(1, np.int64), memoryview(b"")
+    _, offset_buffer, data = texts.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int64, len(texts) + 1, texts.offset * 8)
+    return offsets - offsets[0], memoryview(data or b"")[offsets[0] : offsets[-1]]
+
+
+def from_utf8(offsets: NDArray[np.int64], data: bytes) -> pa.Array:
+    return pa.Array.from_buffers(TEXT, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
 
 
 def whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:

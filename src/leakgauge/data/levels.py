@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from leakgauge.data.level_keys import TEXT, Column, as_column, as_keys, is_categorical, level_texts, whole
+from leakgauge.data.level_keys import TEXT, Array, as_column, as_keys, is_categorical, level_texts, whole
 
 Codes = NDArray[np.integer[Any]]
 """Of any width: widen them before doing arithmetic."""
@@ -75,7 +75,7 @@ class Levels:
     def take(self, codes: Codes, has_missing: bool) -> "Levels":
         return Levels(self.keys.take(codes), has_missing, None if self.originals is None else self.originals[codes])
 
-    def find(self, column: Column) -> Codes:
+    def find(self, column: Array) -> Codes:
         """Each row's code, or `len(self)` where its level is not one of these."""
         declared = self._declared
         if declared and isinstance(column, pd.Categorical) and column.categories is declared[0]:
@@ -179,7 +179,7 @@ def cross(major: NDArray[Any], majors: int, minor: Codes, minors: int) -> Codes:
     return cells
 
 
-def factorize(column: Column) -> Factor:
+def factorize(column: Array) -> Factor:
     """Number the levels that occur in a column from `as_column`. A categorical's levels keep their order."""
     column = _compacted(column)
     keys = as_keys(column)
@@ -204,7 +204,7 @@ def factorize(column: Column) -> Factor:
     return Factor(codes, levels)
 
 
-def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
+def _code(column: Array, keys: pa.Array | None) -> tuple[Codes, Levels]:
     """Codes, with -1 for missing, into levels of which some may have no row."""
     if keys is not None:
         if _is_whole_numbers(keys):
@@ -234,7 +234,7 @@ def _code(column: Column, keys: pa.Array | None) -> tuple[Codes, Levels]:
     return _code_distinct(codes, distinct)
 
 
-def _mixes_equals(column: Column) -> bool:
+def _mixes_equals(column: Array) -> bool:
     """Whether Python may take two values for one although their texts differ: True and 1, or 1.50 and 1.5."""
     mixed = column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed")
     return bool(mixed and not {bool, np.bool_, Decimal}.isdisjoint(map(type, column)))
@@ -268,7 +268,7 @@ def _varied(keys: pa.Array) -> bool:
     return len(keys) > _SAMPLE and bool(pc.count_distinct(keys[:_SAMPLE]).as_py() > _FEW_LEVELS)
 
 
-def _compacted(column: Column) -> Column:
+def _compacted(column: Array) -> Array:
     """Many numpy or Python strings of few levels as a dictionary, so that at most a block of their text is copied."""
     if len(column) <= BLOCK // 2 or not isinstance(column, np.ndarray) or column.dtype.kind not in "OU":
         return column
@@ -311,7 +311,7 @@ def in_slices(compute: Callable[[Any], Any], rows: Any, fewest_rows: int = 0) ->
         return list(pool.map(compute, [rows[start : start + step] for start in range(0, len(rows), step)]))
 
 
-def _code_distinct(codes: Codes, distinct: Column) -> tuple[Codes, Levels]:
+def _code_distinct(codes: Codes, distinct: Array) -> tuple[Codes, Levels]:
     keys = as_keys(distinct)
     if keys is not None and not keys.null_count and getattr(distinct, "dtype", None) != np.dtype(object):
         return codes, Levels(whole(keys))

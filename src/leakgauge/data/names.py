@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from leakgauge.errors import InputError
 
 LISTED = 12
+POOLED_TEXT = "(other)"
+"""What a release writes in place of levels that are too rare to publish."""
 
 
 def find_column(name: object, columns: Iterable[str], role: str = "column") -> str:

@@ -15,8 +15,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from leakgauge.atomic import write_text
 from leakgauge.errors import InputError
-from leakgauge.execution.atomic import write_text
 
 FETCH = "import pmlb, sys; pmlb.fetch_data(sys.argv[1], local_cache_dir=sys.argv[2], dropna=False)"
 

@@ -1,144 +1,126 @@
-"""From a table of text cells and the name of its target to the rows that a gap is measured on."""
+"""From a table and the name of its target to the rows that a gap is measured on."""
 
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from leakgauge.data.column_types import Kind, column_kind, read_levels, read_numbers, read_times
-from leakgauge.data.names import find_column
-from leakgauge.data.sample import Indices, Rows
-from leakgauge.data.spellings import is_missing_marker, spell
-from leakgauge.data.table import layout_of
+from leakgauge.data.column import DATE_KINDS, NUMERIC_KINDS, Column
+from leakgauge.data.grammar.text import as_series, contains, is_missing_marker
+from leakgauge.data.level_keys import level_text
+from leakgauge.data.sample import Rows
+from leakgauge.data.table import Table
 from leakgauge.data.task import Target, Task, read_target
 from leakgauge.errors import InputError
 
 LEVEL_KINDS = ("text", "whole number", "date")
 NUMBER_KINDS = ("number", "whole number", "timestamp")
 FOOTNOTE_ROWS = 10
-NO_LABEL = ("n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
+NO_LABEL = ("", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "?")
 
 
 @dataclass(frozen=True)
 class Problem:
-    rows: Rows
-    """The rows that have a target, in the table's order."""
-    task: Task
-    target: str
-    classes: tuple[str, ...]
-    """In the order of their codes: of two, the second is positive. Empty for regression."""
-    kinds: Mapping[str, Kind]
-    """What each column holds, the target aside."""
-    number_columns: tuple[str, ...]
-    """The names of `rows.numbers`."""
-    kept: Indices
-    """The positions of `rows` in the table."""
+    table: Table
+    """The rows that have a target, in their order."""
+    target_name: str
+    target: Target
     rows_without_target: int
 
     @property
-    def features(self) -> pd.DataFrame:
-        """The levels and then the numbers, as scikit-learn takes them."""
-        numbers = pd.DataFrame(self.rows.numbers, index=self.rows.levels.index, columns=list(self.number_columns))
-        return pd.concat([self.rows.levels, numbers], axis=1)
+    def task(self) -> Task:
+        return self.target.task
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """In the order of their codes: of two, the second is positive. Empty for regression."""
+        return tuple(str(level_text(label)) for label in self.target.classes)
+
+    @property
+    def features(self) -> list[str]:
+        return [name for name in self.table.names if name != self.target_name]
+
+    def roles(self, columns: Sequence[object] | None = None, ignore: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+        """The columns to encode, and those that enter a model as numbers.
+
+        Text, whole numbers and dates are levels; fractions and timestamps are numbers. Given `columns`, exactly those
+        are levels, the other numeric columns are numbers, and the rest are left out. So are the columns in `ignore`.
+        """
+        kinds = {name: self.table[name].kind for name in self.features if name not in ignore}
+        if columns is None:
+            levels = [name for name, kind in kinds.items() if kind in LEVEL_KINDS]
+        else:
+            levels = list(dict.fromkeys(map(self.table.find, columns)))
+            if self.target_name in levels:
+                raise InputError(f"{self.target_name!r} is the target, so it cannot also be a column to encode")
+        return levels, [name for name, kind in kinds.items() if kind in NUMBER_KINDS and name not in levels]
+
+    def rows(self, levels: Sequence[str], numbers: Sequence[str]) -> Rows:
+        frame = pd.DataFrame({name: self.table[name].levels for name in levels}, index=pd.RangeIndex(len(self.table)))
+        columns = [self.table[name] for name in numbers]
+        matrix = [column.times() if column.kind in DATE_KINDS else column.numbers for column in columns]
+        return Rows(frame, self.target.values, np.column_stack(matrix) if matrix else None)
 
 
-def read_problem(
-    table: pd.DataFrame,
-    target: object,
-    *,
-    columns: Sequence[object] | None = None,
-    task: Task | None = None,
-    ignore: Sequence[str] = (),
-) -> Problem:
-    """Take `table`, as `read_table` gives it, apart into levels, numbers and a target.
-
-    Text, whole numbers and dates are levels; fractions and timestamps are numbers. Given `columns`, exactly those
-    are levels, the other numeric columns are numbers, and the rest are left out. So are the columns in `ignore`.
-    """
-    name = find_column(target, table.columns, "target")
-    kept, read = _read_labels(table, name, task)
-    rows_without_target = len(table) - len(kept)
-    # A row of units or a footnote has no target, and must not decide what a column holds.
-    table = table.iloc[kept] if rows_without_target else table
-    kinds = {column: column_kind(table, column) for column in table.columns if column != name}
-    if columns is None:
-        levels = [column for column, kind in kinds.items() if kind in LEVEL_KINDS and column not in ignore]
-    else:
-        levels = list(dict.fromkeys(find_column(column, table.columns) for column in columns))
-        if name in levels:
-            raise InputError(f"{name!r} is the target, so it cannot also be a column to encode")
-    numbers = [column for column, kind in kinds.items() if kind in NUMBER_KINDS and column not in {*levels, *ignore}]
-
-    frame = pd.DataFrame({c: read_levels(table, c, kinds[c]) for c in levels}, index=pd.RangeIndex(len(table)))
-    matrix = [(read_times if kinds[c] == "timestamp" else read_numbers)(table, c) for c in numbers]
-    return Problem(
-        Rows(frame, read.values, np.column_stack(matrix) if matrix else None),
-        read.task,
-        name,
-        () if read.task == "regression" else tuple(map(spell, read.classes)),
-        kinds,
-        tuple(numbers),
-        kept,
-        rows_without_target,
-    )
-
-
-def _read_labels(table: pd.DataFrame, name: str, task: Task | None) -> tuple[Indices, Target]:
-    labels = _labels(_without_footnotes(table, name), name, task)
+def read_problem(table: Table, target: object, task: Task | None = None) -> Problem:
+    """Leave out the rows without a target. A row of units or a footnote then decides nothing about any column."""
+    name = table.find(target, "target")
+    if not len(table):
+        raise InputError("the table has no rows")
+    noted = table.take(np.flatnonzero(~_is_footnote(table, name)))
+    labels = _labels(noted[name], task)
     kept = np.flatnonzero(labels.notna())
-    distinct = labels.dropna().unique()
-    if len(distinct) < 2:
-        found = f"only one class, {spell(distinct[0])!r}" if len(distinct) else "no values"
+    labels = labels.iloc[kept]
+    if len(distinct := labels.unique()) < 2:
+        found = f"only one class, {level_text(distinct[0])!r}" if len(distinct) else "no values"
         raise InputError(f"the target {name!r} has {found}; there is nothing to predict")
     try:
-        return kept, read_target(labels.iloc[kept], task)
+        return Problem(noted.take(kept), name, read_target(labels, task), len(table) - len(kept))
     except ValueError as error:
         raise InputError(f"the target {name!r} cannot be used: {error}") from None
 
 
-def _without_footnotes(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Blank the last rows' targets where each is a phrase alone in its row, lest a footnote become a class."""
-    if name != table.columns[0] or table.shape[1] == 1:
-        return table
-    tail = table.tail(FOOTNOTE_ROWS)
-    alone = tail.iloc[:, 1:].isna().all(axis=1) & tail[name].str.contains(" ", regex=False)
-    notes = tail[name][alone & ~tail[name].isin(table[name].iloc[: -len(tail)])]
-    return table.assign(**{name: table[name].mask(table.index.isin(notes.index))}) if len(notes) else table
+def _is_footnote(table: Table, name: str) -> np.typing.NDArray[np.bool_]:
+    """Among a file's last rows, a phrase alone in its row under a target in the first column."""
+    found = np.zeros(len(table), dtype=bool)
+    if table.origin.inference == "all" and name == table.names[0] and table.names[1:]:
+        tail, cells = table.cells.tail(FOOTNOTE_ROWS), table.cells[name]
+        alone = tail.iloc[:, 1:].isna().all(axis=1) & contains(tail[name], " ")
+        found[-len(tail) :] = alone & ~tail[name].isin(cells.iloc[: -len(tail)].unique())
+    return found
 
 
-def _labels(table: pd.DataFrame, name: str, task: Task | None) -> pd.Series:
-    """The target as numbers or as text, missing where a row has none."""
-    cells = table[name]
-    kind = column_kind(table, name)
-    if kind in ("number", "whole number"):
-        numbers = read_numbers(table, name)
-        loses_digits = kind == "whole number" and (np.abs(numbers) >= 2**53).any()
-        return pd.Series(read_levels(table, name, kind), dtype="str") if loses_digits else pd.Series(numbers)
-    if kind == "text":
-        numbers = read_numbers(table, name)
-        strays = cells[np.isnan(numbers) & cells.notna() & ~is_missing_marker(cells)]
-        declared = layout_of(table).dtypes.get(name) == "category"
-        if strays.empty and (task == "regression" or not declared):
-            return pd.Series(numbers)
-        if len(strays) and (task == "regression" or (task is None and len(strays) < 0.05 * cells.count())):
+def _labels(column: Column, task: Task | None) -> pd.Series:
+    """The target as the encoders would be given it, and missing where a row has none."""
+    if column.kind in NUMERIC_KINDS:
+        loses_digits = (
+            column.kind == "whole number" and task != "regression" and (np.abs(column.numbers) >= 2**53).any()
+        )
+        return column.typed if loses_digits else pd.Series(column.numbers)
+    if column.kind in (*DATE_KINDS, "empty"):
+        return column.typed
+    levels = column.levels
+    words = [label.strip() for label in levels.categories]
+    blanks = _blank_words(words)
+    is_blank = np.array([word.casefold() in blanks for word in words], dtype=bool)
+    if task == "regression" or (column.holds_numbers and not column.is_categorical):
+        strays = column.unread_rows(np.isnan(column.numbers))
+        if len(strays) and (task == "regression" or (task is None and len(strays) < 0.05 * column.cells.count())):
             raise InputError(
-                f"the target {name!r} should hold numbers, but row {strays.index[0] + 1} has {strays.iloc[0]!r}; "
+                f"the target {column.name!r} should hold numbers, but has {column.quote(strays[0])}; "
                 "correct it or leave it blank, or set the task to multiclass"
             )
-    classes = _commonest_spellings(cells, task)
-    # `NA` is a class among codes such as `EU` and `APAC`, and otherwise how R writes a blank.
-    others = [label for label in set(classes.values()) if label.casefold() not in ("na", *NO_LABEL)]
-    among_codes = all(label.isupper() and len(label) > 1 for label in others) and not {"TRUE", "YES"} & set(others)
-    blanks = NO_LABEL if among_codes or len(others) < 2 else ("na", *NO_LABEL)
-    return cells.map({label: kept for label, kept in classes.items() if label.casefold() not in blanks})
+        if task == "regression":
+            return pd.Series(column.numbers)
+        is_blank = is_blank if len(strays) else is_blank | is_missing_marker(words)
+    is_missing = np.append(is_blank, True)[levels.codes]
+    cells = column.cells if column.is_categorical else as_series(levels.categories).take(levels.codes)
+    return cells.reset_index(drop=True).mask(is_missing)
 
 
-def _commonest_spellings(cells: pd.Series, task: Task | None) -> dict[str, str]:
-    """`Yes`, `yes` and `yes.` are one class, and so are `y` and `Y` beside `n`. `AA`, `Aa` and `aa` are three."""
-    keys = {label: unicodedata.normalize("NFKC", label).removesuffix(".") for label in cells.value_counts().index}
-    meanings = {key.casefold() for key in keys.values()} - {"na", *NO_LABEL}
-    case_is_meant = all(len(key) <= 2 for key in meanings) and (len(meanings) != 2 or task == "multiclass")
-    first: dict[str, str] = {}
-    return {label: first.setdefault(key if case_is_meant else key.casefold(), label) for label, key in keys.items()}
+def _blank_words(words: list[str]) -> tuple[str, ...]:
+    """`NA` is a class among codes such as `EU` and `APAC`, and otherwise how R writes a blank."""
+    others = [word for word in words if word.casefold() not in ("na", *NO_LABEL)]
+    among_codes = all(word.isupper() and len(word) > 1 for word in others) and not {"TRUE", "YES"} & set(others)
+    return NO_LABEL if among_codes or len({word.casefold() for word in others}) < 2 else ("na", *NO_LABEL)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from leakgauge.data.task import Task
 
 Indices = NDArray[np.intp]
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

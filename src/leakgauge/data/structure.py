@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from leakgauge.data.column_types import read_levels, read_times
 from leakgauge.data.problem import Problem
 from leakgauge.data.sample import Indices
 from leakgauge.errors import InputError
@@ -34,20 +33,17 @@ class Structure:
         return keys
 
 
-def read_structure(
-    table: pd.DataFrame, problem: Problem, *, group: str | None = None, time: str | None = None
-) -> Structure:
+def read_structure(problem: Problem, *, group: str | None = None, time: str | None = None) -> Structure:
     """The groups and times of `problem`'s rows."""
-    if problem.target in (group, time):
-        raise InputError(f"{problem.target!r} is the target, so it cannot also be the group or the time")
-    table = table.iloc[problem.kept] if problem.rows_without_target else table
+    if problem.target_name in (group, time):
+        raise InputError(f"{problem.target_name!r} is the target, so it cannot also be the group or the time")
     groups = times = None
     if group is not None:
-        codes = read_levels(table, group, problem.kinds[group]).codes.astype(np.intp)
+        codes = problem.table[group].levels.codes.astype(np.intp)
         _require_values(codes[codes >= 0], LEAST_GROUPS, f"the group column {group!r}")
         groups = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
     if time is not None:
-        times = read_times(table, time)
+        times = problem.table[time].times()
         if groups is not None:
             times = pd.Series(times).groupby(groups).transform("min").to_numpy()
         scope = "" if groups is None else ", taken at each group's first row,"

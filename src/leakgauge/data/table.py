@@ -1,55 +1,24 @@
-"""The one reader of a user's table: a file or a frame in, a frame of text cells out."""
+"""The one typed table that every feature works on. `data.reader` makes it."""
 
-import lzma
-import os
-import tarfile
-import tempfile
-import zipfile
-import zlib
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from functools import cached_property
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
-from pandas.io.common import get_handle
 
-from leakgauge.data.header import header_separator, split_header
-from leakgauge.data.names import require_distinct
-from leakgauge.data.spellings import DecimalMark, comma_lead, is_number, spell
-from leakgauge.errors import InputError
-
-MAX_ROWS = 5_000_000
-MAX_COLUMNS = 1_000
-MAX_CELLS = 200_000_000
-MAX_BYTES = 1_000_000_000
-"""Of a text file, once decompressed."""
-PREAMBLE_LINES = 100
-GLANCE = 500
-"""Cells that are tried first: most columns of text are known by them."""
-
-PARQUET_SUFFIXES = (".parquet", ".pq")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-ARCHIVE_ERRORS = (EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
-"""`RuntimeError` is for a zip with a password."""
-# Quotes and comments are fixed, not sniffed: a guess would drop rows that start with # and join rows at apostrophes.
-CSV_OPTIONS: dict[str, Any] = {
-    "header": False,
-    "all_varchar": True,
-    "null_padding": True,
-    "parallel": False,
-    "comment": "",
-    "quotechar": '"',
-    "escapechar": '"',
-}
+from leakgauge.data.column import SAMPLED_CELLS, Column, Inference
+from leakgauge.data.grammar.numbers import DecimalMark, comma_lead, is_number
+from leakgauge.data.grammar.text import as_texts, contains
+from leakgauge.data.level_keys import TEXT
+from leakgauge.data.names import find_column
+from leakgauge.data.sample import Indices
 
 
 @dataclass(frozen=True)
-class Layout:
+class Origin:
     """How the table was stored, apart from its cells."""
 
+    inference: Inference = "none"
     separator: str | None = None
     """Of a text file."""
     sheet: str | None = None
@@ -58,164 +27,50 @@ class Layout:
     """Whether an unnamed first column was left out."""
     index_names: tuple[str, ...] = ()
     """Of a pandas index, which is left out too."""
-    dtypes: Mapping[str, str] = field(default_factory=dict)
-    """The name of each column's pandas dtype, for a frame or a Parquet file."""
-    decimal: DecimalMark = "."
-    """The mark that most of the table's numbers use."""
-
-    def __deepcopy__(self, memo: object) -> "Layout":
-        return self  # pandas copies a frame's `attrs` at every step.
+    skipped_lines: int = 0
+    """Titles, remarks, totals and repeated headers."""
 
 
-def read_table(source: Any, *, sure_header: bool = False) -> pd.DataFrame:
-    """Read a path (CSV or TSV, compressed or not; Parquet; a workbook), or a pandas or polars frame.
+@dataclass(frozen=True, eq=False)
+class Table:
+    cells: pd.DataFrame
+    """As they were stored, under names that are text. The index counts the stored rows from 0."""
+    origin: Origin = field(default_factory=Origin)
+    _columns: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
 
-    Every cell is text as it was spelled, without outer spaces, and only an empty cell is missing. `sure_header`
-    refuses a file whose header might be a row of data. `layout_of` tells how the table was stored.
-    """
-    if isinstance(source, str | os.PathLike):
-        path = os.path.expanduser(source)  # noqa: PTH111  Path's own raises on a file named `~draft.csv`.
-        cells, layout = _read_file(Path(path), sure_header)
-    else:
-        try:
-            cells, layout = _read_frame(source)
-        except (pa.ArrowException, UnicodeError) as error:
-            raise InputError(f"the frame holds cells that cannot be read as text: {error}") from None
-    if cells.empty:
-        raise InputError("the table has no rows" if len(cells.columns) else "the table is empty")
-    cells.attrs = {"layout": replace(layout, decimal=_usual_decimal(cells, layout.separator))}
-    return cells
+    def __len__(self) -> int:
+        return len(self.cells)
 
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._columns:
+            self._columns[name] = Column(name, self.cells[name], self.origin.inference, self._decimal_of(name))
+        return self._columns[name]
 
-def layout_of(table: pd.DataFrame) -> Layout:
-    layout: Layout = table.attrs.get("layout", Layout())
-    return layout
+    @property
+    def names(self) -> list[str]:
+        return list(self.cells.columns)
 
+    def find(self, name: object, role: str = "column") -> str:
+        return find_column(name, self.names, role)
 
-def _usual_decimal(cells: pd.DataFrame, separator: str | None) -> DecimalMark:
-    top = pd.concat([column.dropna() for _, column in cells.head(GLANCE).items()], keys=range(cells.shape[1]))
-    numbers = top[is_number(top).groupby(level=0).transform("mean") > 0.5]
-    if lead := comma_lead(numbers):
-        return "," if lead > 0 else "."
-    return "," if separator == ";" and numbers.str.contains(",", regex=False).any() else "."
+    def take(self, rows: Indices) -> "Table":
+        """Some rows. What each column holds is judged anew, from them alone."""
+        return self if len(rows) == len(self) else replace(self, cells=self.cells.iloc[rows])
 
+    def _decimal_of(self, name: str) -> DecimalMark:
+        if self.origin.inference != "all":
+            return "."
+        # A workbook stores 1.234 as a number, and the reader spelled it.
+        if self.origin.separator is None and not contains(self.cells[name], ",").any():
+            return "."
+        return self._usual_decimal
 
-def _read_file(path: Path, sure_header: bool) -> tuple[pd.DataFrame, Layout]:
-    suffix = path.suffix.lower()
-    try:
-        if suffix in PARQUET_SUFFIXES:
-            return _read_frame(_read_parquet(path))
-        grid, layout = _read_workbook(path) if suffix in WORKBOOK_SUFFIXES else _read_text(path)
-        cells, saved_index = split_header(grid, sure=sure_header)
-        return cells, replace(layout, saved_index=saved_index)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    except FileNotFoundError:
-        raise InputError(f"{path}: no such file") from None
-    except (OSError, ValueError, ImportError, pa.ArrowException, *ARCHIVE_ERRORS) as error:
-        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0]
-        raise InputError(f"{path}: cannot be read: {cause}") from None
-
-
-def _read_text(path: Path) -> tuple[pd.DataFrame, Layout]:
-    import charset_normalizer
-    import duckdb
-
-    # An absolute path, so that no name is taken for a URL.
-    with get_handle(path.absolute(), "rb", compression="infer", is_text=False) as opened:
-        content = opened.handle.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise InputError(f"the file holds more than the limit of {MAX_BYTES:,} bytes of text")
-    rows = content.count(b"\n") - PREAMBLE_LINES
-    _require_within_limits(rows, 0)
-    decoded = charset_normalizer.from_bytes(content, preemptive_behaviour=False).best()
-    if decoded is None or "\0" in str(decoded):
-        raise InputError(
-            "this is not a text table: it holds NUL or other binary bytes. "
-            "The file is corrupt, or its name lacks the right ending"
-        )
-    text = str(decoded).replace("\r\n", "\n").replace("\r", "\n")
-    separator, width = header_separator(text)
-    _require_within_limits(rows, width)
-    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as database:
-        copy = Path(folder) / "table"
-        copy.write_text(text, encoding="utf-8", newline="")
-        del content, decoded, text
-        try:
-            database.execute("set enable_progress_bar = false")
-            grid = database.read_csv(str(copy), sep=separator, **CSV_OPTIONS).to_arrow_table()
-        except duckdb.Error as error:
-            line = str(error).partition("\n")[0].partition("Error on Line: ")[2]
-            raise InputError(
-                f"{f'line {line}' if line else 'the file'} is corrupt: look for a quote that is never closed, "
-                "a row with more cells than the header, or a row longer than 2 MB"
-            ) from None
-    _require_within_limits(grid.num_rows - PREAMBLE_LINES, grid.num_columns)
-    return pd.DataFrame(dict(enumerate(map(_trimmed, grid.columns)))), Layout(separator=separator)
-
-
-def _read_workbook(path: Path) -> tuple[pd.DataFrame, Layout]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with CalamineWorkbook.from_path(path) as workbook:
-            sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
-    except CalamineError as error:
-        raise InputError(f"the workbook is corrupt: {error}") from None
-    # A cover sheet or a sheet of notes often comes first.
-    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-    _require_within_limits(sheet.height, sheet.width)
-    columns = [pa.array(map(spell, column), pa.string()) for column in zip(*sheet.to_python(), strict=True)]
-    return pd.DataFrame(dict(enumerate(map(_trimmed, columns)))), Layout(sheet=sheet.name if sheets[1:] else None)
-
-
-def _read_parquet(path: Path) -> Any:
-    from pyarrow import parquet
-
-    with path.open("rb") as handle:
-        file = parquet.ParquetFile(handle)
-        _require_within_limits(file.metadata.num_rows, len(file.schema_arrow))
-        return file.read()
-
-
-def _read_frame(frame: Any) -> tuple[pd.DataFrame, Layout]:
-    if not isinstance(frame, pd.DataFrame) and not (hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "columns")):
-        raise InputError(f"expected a path, or a pandas or polars DataFrame, but got {type(frame).__name__}")
-    _require_within_limits(*frame.shape)
-    if not isinstance(frame, pd.DataFrame):
-        # As floats, long integers beside a blank would lose digits.
-        frame = pa.table(frame).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}.get)
-    names = [str(name) for name in frame.columns]
-    require_distinct(names)
-    columns = {name: frame.iloc[:, position] for position, name in enumerate(names)}
-    cells = pd.DataFrame({name: _trimmed(_as_text(column)) for name, column in columns.items()})
-    index = tuple(str(name) for name in frame.index.names if name is not None and str(name) not in columns)
-    return cells, Layout(index_names=index, dtypes={name: column.dtype.name for name, column in columns.items()})
-
-
-def _as_text(column: pd.Series) -> Any:
-    if isinstance(column.dtype, pd.SparseDtype):
-        column = column.sparse.to_dense()
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds()
-    if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iuf":
-        return pa.array(column, from_pandas=True).cast(pa.large_string())
-    if column.dtype.kind == "M":
-        return pa.array(column.astype("str"), from_pandas=True)
-    spelled = column.map(spell, na_action="ignore").astype(object)
-    return pa.array(spelled, pa.large_string(), from_pandas=True)
-
-
-def _trimmed(cells: Any) -> pd.Series:
-    text = pc.utf8_trim_whitespace(cells)
-    empty = pc.equal(text, "")
-    return pd.Series(pd.array(pc.if_else(empty, None, text) if pc.any(empty).as_py() else text, dtype="str"))
-
-
-def _require_within_limits(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(f"the table has more than the limit of {MAX_ROWS:,} rows")
-    if columns > MAX_COLUMNS:
-        raise InputError(f"the table has more than the limit of {MAX_COLUMNS:,} columns")
-    if rows * columns > MAX_CELLS:
-        raise InputError(f"the table has more than the limit of {MAX_CELLS:,} cells")
+    @cached_property
+    def _usual_decimal(self) -> DecimalMark:
+        """The mark that most of the table's numbers use. Failing that, semicolons go with decimal commas."""
+        tops = (as_texts(cells).drop_null() for _, cells in self.cells.head(SAMPLED_CELLS).items())
+        marked = [top for top in tops if contains(top, "[.,]").any() and is_number(top).mean() > 0.5]
+        numbers = pa.chunked_array(marked, TEXT)
+        if lead := comma_lead(numbers):
+            return "," if lead > 0 else "."
+        return "," if self.origin.separator == ";" and contains(numbers, ",").any() else "."

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from leakgauge.data.level_keys import Column, as_column, is_categorical
+from leakgauge.data.level_keys import Array, as_column, is_categorical
 from leakgauge.data.levels import factorize
 from leakgauge.errors import InputError
 
@@ -58,7 +59,7 @@ def read_target(y: Any, task: Task | None = None) -> Target:
     return _from_labels(column, task)
 
 
-def _unboxed(column: Column) -> Column:
+def _unboxed(column: Array) -> Array:
     """Numbers from a list or a nullable column as a plain array, so that they need no factorising."""
     numeric = ("integer", "floating", "mixed-integer-float", "boolean")
     if hasattr(column, "dtype") and pd.api.types.infer_dtype(column) in numeric and not pd.isna(column).any():
@@ -66,7 +67,7 @@ def _unboxed(column: Column) -> Column:
     return column
 
 
-def _from_labels(column: Column, task: Task | None) -> Target:
+def _from_labels(column: Array, task: Task | None) -> Target:
     factor = factorize(column).sorted()
     codes, labels = factor.codes.astype(np.intp), factor.levels.values()
     blank = [code for code, label in enumerate(labels) if label is None or (type(label) is str and not label.strip())]
@@ -84,10 +85,9 @@ def _from_labels(column: Column, task: Task | None) -> Target:
         if task == "binary" and classes[0] in (0, 1):
             return Target("binary", codes + int(classes[0]), (0, 1))
         raise InputError(f"The target has only one class, {classes[0]!r}: there is nothing to predict.")
-    if task != "multiclass":
-        codes, classes = _merge_spellings(codes, classes, numbers)
-        if len(classes) == 2:
-            return _binary(codes, classes)
+    codes, classes = _merge_spellings(codes, classes, numbers, task)
+    if task != "multiclass" and len(classes) == 2:
+        return _binary(codes, classes)
     if task == "binary":
         raise InputError(f"A binary target has two classes, but this one has {len(classes):,}: {_examples(labels)}.")
     if task is None and not is_categorical(column) and isinstance(classes[0], datetime.date | datetime.timedelta):
@@ -104,20 +104,28 @@ def _from_labels(column: Column, task: Task | None) -> Target:
 
 
 def _merge_spellings(
-    codes: NDArray[np.intp], classes: list[Any], numbers: NDArray[np.float64] | None
+    codes: NDArray[np.intp], classes: list[Any], numbers: NDArray[np.float64] | None, task: Task | None
 ) -> tuple[NDArray[np.intp], list[Any]]:
-    """Make one class of `Yes` and `yes `, and of `1` and `1.0`, unless that would leave only one."""
-    meanings: list[Any] = [str(label).strip().casefold() for label in classes]
+    """Make one class of `Yes`, `yes ` and `yes.`, and of `1` and `1.0`, unless that would leave only one.
+
+    Among short codes the case is meant, as in `AA`, `Aa` and `aa`, but not in `y` and `Y` beside `n`. A class takes
+    its commonest spelling.
+    """
+    meanings: list[Any]
     if numbers is not None and np.abs(numbers).max() < 2**53:
-        meanings = numbers.tolist()
-    elif len(set(meanings)) > 2:  # Among many classes, the case of a short code is meant: `a` and `A`, `Aa` and `AA`.
-        meanings = [
-            word if len(word) > 2 else str(label).strip() for word, label in zip(meanings, classes, strict=True)
-        ]
-    merged, distinct = pd.factorize(np.array(meanings, dtype=object))
-    if len(distinct) in (1, len(classes)):
+        meanings = classes if task == "multiclass" else numbers.tolist()
+    else:
+        meanings = [unicodedata.normalize("NFKC", str(label)).strip().removesuffix(".") for label in classes]
+        folded = [word.casefold() for word in meanings]
+        if max(map(len, folded)) > 2 or (len(set(folded)) == 2 and task != "multiclass"):
+            meanings = folded
+    if len(set(meanings)) in (1, len(classes)):
         return codes, classes
-    return merged[codes], [classes[first] for first in np.unique(merged, return_index=True)[1]]
+    commonest: dict[Any, int] = {}
+    for code in np.argsort(-np.bincount(codes), kind="stable"):
+        commonest.setdefault(meanings[code], code)
+    kept, merged = np.unique([commonest[meaning] for meaning in meanings], return_inverse=True)
+    return merged[codes], [classes[code] for code in kept]
 
 
 def _binary(codes: NDArray[np.intp], classes: list[Any]) -> Target:

@@ -4,11 +4,16 @@ import numpy as np
 
 from leakgauge.data.levels import Factor, factorize
 from leakgauge.encoders.core.base import LevelEncoder
-from leakgauge.encoders.core.inputs import Table, flag
+from leakgauge.encoders.core.inputs import Columns, flag
 
 
 class CountEncoder(LevelEncoder):
     """Replace each level by its number of training rows, or by their share if `normalize`. Unseen levels get 0.
+
+    Parameters
+    ----------
+    normalize : bool, default=False
+        Give shares in place of counts.
 
     Examples
     --------
@@ -19,7 +24,7 @@ class CountEncoder(LevelEncoder):
     def __init__(self, *, normalize: bool = False) -> None:
         self.normalize = normalize
 
-    def _fit(self, table: Table) -> list[Factor]:
+    def _fit(self, table: Columns) -> list[Factor]:
         factors = [factorize(column) for column in table.columns]
         counts = [np.append(factor.counts(), 0)[:, None] for factor in factors]
         self._levels = [factor.levels for factor in factors]

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from leakgauge.data.level_keys import Column
+from leakgauge.data.level_keys import Array
 from leakgauge.data.levels import Factor, factorize
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Task
 from leakgauge.encoders.core.cross_fitting import CrossFittedEncoder
 from leakgauge.encoders.core.folds import DEFAULT_FOLDS, Folds
 from leakgauge.encoders.core.inputs import read_smoothing, whole_number
-from leakgauge.encoders.core.labels import Floats, Labels, Selection
+from leakgauge.encoders.core.labels import Labels, Selection
 from leakgauge.encoders.core.means import estimate_smoothing
 from leakgauge.encoders.core.network import Examples, learn_vectors
 
@@ -18,8 +19,28 @@ class EmbeddingEncoder(CrossFittedEncoder):
     """Replace each level by `dimensions` numbers, learned by a small network that predicts the target from all columns.
 
     Each training row gets its vectors from a network that never saw its fold. `smoothing` pulls a level towards the
-    zero vector, which is what unseen levels get, as hard as that many rows would. The other parameters, the
-    attributes and the treatment of training rows are those of `TargetEncoder`.
+    zero vector, which is what unseen levels get, as hard as that many rows would.
+
+    Parameters
+    ----------
+    dimensions : int, default=4
+        The length of each vector.
+    smoothing : float or "auto", default="auto"
+        The weight of the prior, in rows. "auto" is each column's empirical-Bayes estimate.
+    cv : int, splitter or list of splits, default=5
+        A number of random folds, a scikit-learn splitter, or pairs of training and held-out positions.
+    task : {"binary", "multiclass", "regression"}, optional
+        Inferred from the target by default.
+    groups : str or int, optional
+        The column of X that holds each row's group. It is not encoded, and no row is encoded from its own group.
+    time : str or int, optional
+        The column of X that holds each row's time. It is not encoded, and a row is encoded from earlier rows only.
+    random_state : int, RandomState, Generator or None, default=0
+        The seed of all that is random in a fit.
+
+    See Also
+    --------
+    TargetEncoder : Lists the fitted attributes, which this encoder shares.
 
     Examples
     --------
@@ -46,7 +67,7 @@ class EmbeddingEncoder(CrossFittedEncoder):
         self.time = time
         self.random_state = random_state
 
-    def _factorize(self, column: Column) -> Factor:
+    def _factorize(self, column: Array) -> Factor:
         # Sorted, so that sums are taken in one order whatever the column's dtype.
         return factorize(column).sorted()
 
@@ -63,11 +84,11 @@ class EmbeddingEncoder(CrossFittedEncoder):
             return [estimate_smoothing(tally, known) for tally in tallies]
 
         self.smoothing_ = penalties(slice(None))
-        lessons = (
-            examples.lesson(labels, seen, penalties(seen) if folds.forward else self.smoothing_)
+        training_sets = (
+            examples.training_set(labels, seen, penalties(seen) if folds.forward else self.smoothing_)
             for seen in folds.all_then_each()
         )
-        networks = learn_vectors(examples, lessons, labels.target.task, dimensions, self._seed)
+        networks = learn_vectors(examples, training_sets, labels.target.task, dimensions, self._seed)
         return map(iter, zip(*networks, strict=True))
 
     def _suffixes(self) -> list[str]:

@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from sklearn.utils import murmurhash3_32
 
-from leakgauge.data.level_keys import TEXT, Column, is_categorical, level_text, level_texts
+from leakgauge.data.level_keys import TEXT, Array, is_categorical, level_text, level_texts, utf8_bytes
 from leakgauge.data.levels import BLOCK, FLAGS, factorize, look_up
 from leakgauge.encoders.core.base import Encoder
 from leakgauge.encoders.core.indicators import Positions, indicator_matrix
-from leakgauge.encoders.core.inputs import Table, whole_number
+from leakgauge.encoders.core.inputs import Columns, whole_number
 from leakgauge.errors import InputError
 
 Hashes = NDArray[np.uint32]
@@ -27,7 +27,14 @@ class HashingEncoder(Encoder):
     """Count each row's levels in `n_features` buckets. It keeps no list of levels, so none is ever unseen.
 
     A bucket is MurmurHash3 of the level's text, seeded with its column's position: it is the same in every process
-    and in every release. The output is a CSR matrix unless `sparse_output` is false.
+    and in every release.
+
+    Parameters
+    ----------
+    n_features : int, default=1024
+        The number of buckets, which all columns share.
+    sparse_output : bool, default=True
+        Return a CSR matrix. `set_output` with a data frame makes the output dense.
 
     Examples
     --------
@@ -39,7 +46,7 @@ class HashingEncoder(Encoder):
         self.n_features = n_features
         self.sparse_output = sparse_output
 
-    def _fit(self, table: Table) -> None:
+    def _fit(self, table: Columns) -> None:
         self._width = whole_number("n_features", self.n_features, 1)
         if self._width >= 2**31:
             raise InputError(f"n_features must be below 2**31, not {self._width:,}.")
@@ -47,11 +54,11 @@ class HashingEncoder(Encoder):
             if isinstance(column, np.ndarray):
                 level_text(column[0])  # Refuses a column of lists now, not at the first transform.
 
-    def _transform(self, table: Table) -> Any:
+    def _transform(self, table: Columns) -> Any:
         buckets = [self._buckets(column, position) for position, column in enumerate(table.columns)]
         return indicator_matrix(self, buckets, self._width, hashed=True)
 
-    def _buckets(self, column: Column, seed: int) -> Positions:
+    def _buckets(self, column: Array, seed: int) -> Positions:
         if len(column) <= _LOOPED_ROWS:
             return self._looped(level_texts(column), seed)
         if len(column) > BLOCK and not is_categorical(column):  # With no list of levels to keep, blocks are apart.
@@ -77,11 +84,10 @@ class HashingEncoder(Encoder):
 
 def _murmur(texts: pa.Array, seed: int) -> Hashes:
     """MurmurHash3 of every text at once, read straight from Arrow's buffers."""
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64, len(texts) + 1, texts.offset * 8)
-    padded = np.append(np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], np.zeros(_LONG_TEXT, np.uint8))
+    offsets, data = utf8_bytes(texts)
+    padded = np.append(np.frombuffer(data, np.uint8), np.zeros(_LONG_TEXT, np.uint8))
     word_at = np.ndarray(len(padded) - 3, "<u4", padded.data, strides=(1,))
-    starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets).astype(np.uint32)
+    starts, lengths = offsets[:-1], np.diff(offsets).astype(np.uint32)
     hashes = np.full(len(texts), seed, dtype=np.uint32)
     for place in range(0, min(int(lengths.max()), _LONG_TEXT) - 3, 4):
         mixed = _rotate(hashes ^ _scramble(word_at[starts + place]), 13) * 5 + 0xE6546B64

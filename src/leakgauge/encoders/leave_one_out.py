@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from leakgauge.data.levels import Codes, Factor
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Task
 from leakgauge.encoders.core.base import side_by_side
-from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.encoders.core.labels import Labels
 from leakgauge.encoders.core.means import smoothed_means
 from leakgauge.encoders.core.unfolded import MeanEncoder
 

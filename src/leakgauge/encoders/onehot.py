@@ -10,20 +10,23 @@ from scipy import sparse
 from leakgauge.data.levels import Codes, Factor, factorize, look_up
 from leakgauge.encoders.core.base import LevelEncoder
 from leakgauge.encoders.core.indicators import indicator_matrix
-from leakgauge.encoders.core.inputs import Table, whole_number
+from leakgauge.encoders.core.inputs import Columns, whole_number
 from leakgauge.errors import InputError
 
 
 class OneHotEncoder(LevelEncoder):
     """A column of 0 and 1 for each level, in sorted order, named `<column>_<level>`.
 
+    An unseen level counts as rare if any level was pooled, and is otherwise all zeros.
+
     Parameters
     ----------
-    min_count : levels with fewer training rows share one column, `<column>_rare`.
-    max_levels : only this many of the commonest levels keep a column of their own.
-    sparse_output : return a CSR matrix. `set_output` with a data frame makes the output dense.
-
-    An unseen level counts as rare if any level was pooled, and is otherwise all zeros.
+    min_count : int, default=1
+        Levels with fewer training rows share one column, `<column>_rare`.
+    max_levels : int, optional
+        Only this many of the commonest levels keep a column of their own.
+    sparse_output : bool, default=True
+        Return a CSR matrix. `set_output` with a data frame makes the output dense.
 
     Examples
     --------
@@ -37,7 +40,17 @@ class OneHotEncoder(LevelEncoder):
         self.sparse_output = sparse_output
 
     def inverse_transform(self, X: Any) -> NDArray[np.object_]:
-        """The level of each row, and `None` where it was missing, rare or unseen."""
+        """The level of each row, and `None` where it was missing, rare or unseen.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, outputs)
+            What `transform` gave.
+
+        Returns
+        -------
+        ndarray of shape (rows, columns)
+        """
         self._require_fit()
         entries = sparse.coo_array(X if sparse.issparse(X) else np.asarray(X))
         if entries.shape[1:] != (self._width,):
@@ -52,7 +65,7 @@ class OneHotEncoder(LevelEncoder):
         decoded[entries.row, sources[entries.col]] = values[entries.col]
         return decoded
 
-    def _fit(self, table: Table) -> list[Factor]:
+    def _fit(self, table: Columns) -> list[Factor]:
         factors = [factorize(column) for column in table.columns]
         self._levels = [factor.levels for factor in factors]
         self._tables, self._width = [], 0

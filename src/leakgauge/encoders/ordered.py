@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from leakgauge.data.levels import Codes, Factor, cross, look_up
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Target, Task
 from leakgauge.encoders.core.base import side_by_side
 from leakgauge.encoders.core.inputs import draw_seed, read_smoothing, seeded
-from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.encoders.core.labels import Labels
 from leakgauge.encoders.core.means import smoothed_means
 from leakgauge.encoders.core.unfolded import MeanEncoder
 
@@ -20,8 +21,24 @@ class OrderedTargetEncoder(MeanEncoder):
 
     The order is a seeded shuffle, so that a table sorted by its target leaks nothing. With `time` it is the order
     in time: the prior too then comes from earlier rows, "auto" smoothing is one row, and rows of equal time do not
-    see each other. With `groups`, whole groups are shuffled, and no row sees its own group. The parameters and
-    attributes are those of `TargetEncoder`.
+    see each other. With `groups`, whole groups are shuffled, and no row sees its own group.
+
+    Parameters
+    ----------
+    smoothing : float or "auto", default="auto"
+        The weight of the prior, in rows. "auto" is each column's empirical-Bayes estimate.
+    task : {"binary", "multiclass", "regression"}, optional
+        Inferred from the target by default.
+    groups : str or int, optional
+        The column of X that holds each row's group. It is not encoded, and no row is encoded from its own group.
+    time : str or int, optional
+        The column of X that holds each row's time. It is not encoded, and a row is encoded from earlier rows only.
+    random_state : int, RandomState, Generator or None, default=0
+        The seed of all that is random in a fit.
+
+    See Also
+    --------
+    TargetEncoder : Lists the fitted attributes, which this encoder shares.
 
     Examples
     --------

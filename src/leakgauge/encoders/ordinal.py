@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.data.level_keys import Column, as_column, is_ordered
+from leakgauge.data.level_keys import Array, as_column, is_ordered
 from leakgauge.data.levels import Codes, Factor, factorize
 from leakgauge.encoders.core.base import LevelEncoder
-from leakgauge.encoders.core.inputs import Table
+from leakgauge.encoders.core.inputs import Columns
 from leakgauge.errors import InputError
 
 UNSEEN = -1
@@ -20,10 +20,10 @@ class OrdinalEncoder(LevelEncoder):
 
     Parameters
     ----------
-    order : the levels from lowest to highest: one list for every column, a list of lists, or a mapping from column
-        name or position to a list. A training level that is not listed is an error; a missing value gets -1 unless
-        `None` is listed. Without it an ordered categorical keeps its order, and other levels are sorted,
-        with missing last.
+    order : list, list of lists or mapping, optional
+        The levels from lowest to highest: one list for every column, a list for each, or a mapping from column name
+        or position to a list. A training level that is not listed is an error; a missing value gets -1 unless `None`
+        is listed. By default an ordered categorical keeps its order, and other levels are sorted, with missing last.
 
     Examples
     --------
@@ -35,7 +35,17 @@ class OrdinalEncoder(LevelEncoder):
         self.order = order
 
     def inverse_transform(self, X: Any) -> NDArray[np.object_]:
-        """The level of each number, and `None` for -1."""
+        """The level of each number, and `None` for -1.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, outputs)
+            What `transform` gave.
+
+        Returns
+        -------
+        ndarray of shape (rows, columns)
+        """
         self._require_fit()
         numbers = np.asarray(X)
         if numbers.ndim != 2 or numbers.shape[1] != len(self._levels):
@@ -49,7 +59,7 @@ class OrdinalEncoder(LevelEncoder):
             decoded[:, position] = values[numbers[:, position].astype(np.intp)]
         return decoded
 
-    def _fit(self, table: Table) -> list[Factor]:
+    def _fit(self, table: Columns) -> list[Factor]:
         self._tables, factors = [], []
         for column, order in zip(table.columns, self._orders(table), strict=True):
             if order is None:
@@ -64,7 +74,7 @@ class OrdinalEncoder(LevelEncoder):
         self._levels = [factor.levels for factor in factors]
         return factors
 
-    def _orders(self, table: Table) -> list[Any]:
+    def _orders(self, table: Columns) -> list[Any]:
         order: Any = self.order
         positions = range(len(table.columns))
         if isinstance(order, Mapping):
@@ -79,7 +89,7 @@ class OrdinalEncoder(LevelEncoder):
         return list(order)
 
 
-def _in_given_order(column: Column, order: Any) -> tuple[Factor, Codes]:
+def _in_given_order(column: Array, order: Any) -> tuple[Factor, Codes]:
     if isinstance(order, str | set | frozenset) or not hasattr(order, "__len__"):
         raise InputError(f"order must list the levels from lowest to highest, not be a {type(order).__name__}.")
     listed = factorize(as_column(order, "Each order"))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from leakgauge.data.levels import Factor, factorize, look_up
 from leakgauge.encoders.core.base import Encoder
-from leakgauge.encoders.core.inputs import Table
+from leakgauge.encoders.core.inputs import Columns
 from leakgauge.errors import InputError
 
 _LETTER = r"[^\W\d_]"
@@ -25,12 +25,14 @@ class PartsEncoder(Encoder):
     not have is `None`. Fitted on a table of numbers, such as the date 20240331, it gives numbers and NaN, unless a
     `separator` is set: 1.05 and 1.5 would then have the same parts.
 
+    Without a pattern, the training value with the most parts sets their number, and further parts are dropped.
+
     Parameters
     ----------
-    pattern : a regular expression, searched for in each value. Each group is a part, and a named group names it.
-    separator : split at this text instead.
-
-    Without a pattern, the training value with the most parts sets their number, and further parts are dropped.
+    pattern : str or re.Pattern, optional
+        Searched for in each value. Each group is a part, and a named group names it.
+    separator : str, optional
+        Split at this text instead.
 
     Examples
     --------
@@ -42,10 +44,10 @@ class PartsEncoder(Encoder):
         self.pattern = pattern
         self.separator = separator
 
-    def _fit(self, table: Table) -> None:
+    def _fit(self, table: Columns) -> None:
         self._fit_transform(table)
 
-    def _fit_transform(self, table: Table) -> Any:
+    def _fit_transform(self, table: Columns) -> Any:
         self._expression = self._compile()
         factors = [factorize(column) for column in table.columns]
         self._numeric = not self.separator and all(map(_holds_numbers, factors))
@@ -59,7 +61,7 @@ class PartsEncoder(Encoder):
             self.n_parts_ = [self._expression.groups for _ in parts]
         return self._arrange(factors, parts)
 
-    def _transform(self, table: Table) -> Any:
+    def _transform(self, table: Columns) -> Any:
         factors = [factorize(column) for column in table.columns]
         return self._arrange(factors, [self._split(factor) for factor in factors])
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from leakgauge.data.levels import Factor, factorize
 from leakgauge.encoders.core.base import Encoder, side_by_side
-from leakgauge.encoders.core.inputs import Table, whole_number
+from leakgauge.encoders.core.inputs import Columns, whole_number
 from leakgauge.encoders.core.text_model import TextModel, load_model
 from leakgauge.errors import InputError
 
@@ -22,9 +22,17 @@ class PretrainedEncoder(Encoder):
 
     Parameters
     ----------
-    model : a Hugging Face name, or a folder with `tokenizer.json` and `model.onnx` or `onnx/model.onnx`.
-    revision : the branch or commit to fetch.
-    dimensions : keep this many principal components of each column's levels. By default, the model's whole vector.
+    model : str or path-like, default="Xenova/all-MiniLM-L6-v2"
+        A Hugging Face name, or a folder with `tokenizer.json` and `model.onnx` or `onnx/model.onnx`.
+    revision : str, optional
+        The branch or commit to fetch.
+    dimensions : int, optional
+        Keep this many principal components of each column's levels. By default, the model's whole vector.
+
+    Examples
+    --------
+    >>> PretrainedEncoder(dimensions=2).fit_transform(["nurse", "midwife", "plumber"]).shape  # doctest: +SKIP
+    (3, 2)
     """
 
     def __init__(
@@ -38,7 +46,7 @@ class PretrainedEncoder(Encoder):
         self.revision = revision
         self.dimensions = dimensions
 
-    def _fit(self, table: Table) -> list[Factor]:
+    def _fit(self, table: Columns) -> list[Factor]:
         full = self._model().dimensions
         self.dimensions_ = full if self.dimensions is None else whole_number("dimensions", self.dimensions, 1)
         if self.dimensions_ > full:
@@ -49,10 +57,10 @@ class PretrainedEncoder(Encoder):
         self._axes = [None if self.dimensions is None else self._principal_axes(factor) for factor in factors]
         return factors
 
-    def _fit_transform(self, table: Table) -> Any:
+    def _fit_transform(self, table: Columns) -> Any:
         return self._encode(self._fit(table))
 
-    def _transform(self, table: Table) -> Any:
+    def _transform(self, table: Columns) -> Any:
         return self._encode([factorize(column) for column in table.columns])
 
     def _model(self) -> TextModel:

@@ -5,11 +5,12 @@ from numbers import Real
 from typing import Any, Literal
 
 from leakgauge.data.levels import Factor
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Task
 from leakgauge.encoders.core.cross_fitting import CrossFittedEncoder, fold_tables
 from leakgauge.encoders.core.folds import DEFAULT_FOLDS, Folds
 from leakgauge.encoders.core.inputs import read_smoothing
-from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.encoders.core.labels import Labels
 from leakgauge.encoders.core.means import smoothed_means
 from leakgauge.encoders.core.quantiles import quantile_tables
 from leakgauge.errors import InputError
@@ -23,20 +24,38 @@ class TargetEncoder(CrossFittedEncoder):
 
     Parameters
     ----------
-    smoothing : the weight of the prior in rows, or "auto" for each column's empirical-Bayes estimate.
-    cv : a number of random folds, a splitter, or a list of (training, held-out) positions.
-    statistic : "mean", "median", or a quantile between 0 and 1.
-    task : "binary", "multiclass" (a column for each class) or "regression". Inferred by default.
-    groups, time : the column of X that holds each row's group or time; it is not encoded. Either can instead be
-        passed to `fit`. A group stays in one fold; with time, a row is encoded from earlier rows only.
-    random_state : the seed of the folds.
+    smoothing : float or "auto", default="auto"
+        The weight of the prior, in rows. "auto" is each column's empirical-Bayes estimate.
+    cv : int, splitter or list of splits, default=5
+        A number of random folds, a scikit-learn splitter, or pairs of training and held-out positions.
+    statistic : {"mean", "median"} or float, default="mean"
+        What a level becomes. A number from 0 to 1 is that quantile.
+    task : {"binary", "multiclass", "regression"}, optional
+        Inferred from the target by default.
+    groups : str or int, optional
+        The column of X that holds each row's group. It is not encoded, and no row is encoded from its own group.
+    time : str or int, optional
+        The column of X that holds each row's time. It is not encoded, and a row is encoded from earlier rows only.
+    random_state : int, RandomState, Generator or None, default=0
+        The seed of all that is random in a fit.
 
     Attributes
     ----------
-    task_, classes_, positive_class_ : how the target was read.
-    prior_ : what an unseen level gets.
-    smoothing_ : the smoothing of each column.
-    categories_, encodings_ : each column's sorted levels, and what new rows get for them.
+    task_ : str
+        How the target was read.
+    classes_ : ndarray or None
+        The target's classes. Of two, the second is `positive_class_`.
+    prior_ : float or ndarray
+        What an unseen level gets.
+    smoothing_ : list of float
+        The smoothing of each column.
+    categories_, encodings_ : list of ndarray
+        Each column's sorted levels, and what new rows get for them.
+
+    See Also
+    --------
+    OrderedTargetEncoder : Encodes a row from the rows before it.
+    WoeEncoder : Gives log odds in place of shares.
 
     Examples
     --------

@@ -7,19 +7,39 @@ from typing import Any, Literal
 import numpy as np
 
 from leakgauge.data.levels import Factor
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Task
 from leakgauge.encoders.core.cross_fitting import CrossFittedEncoder, fold_tables
 from leakgauge.encoders.core.folds import DEFAULT_FOLDS, Folds
 from leakgauge.encoders.core.inputs import read_smoothing
-from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.encoders.core.labels import Labels
 from leakgauge.errors import InputError
 
 
 class WoeEncoder(CrossFittedEncoder):
     """Replace each level by the log odds of its smoothed share of positives, less the log odds of the prior.
 
-    An unseen level gets 0. A multiclass target gives a column for each class against the rest. The parameters,
-    the attributes and the treatment of training rows are those of `TargetEncoder`.
+    An unseen level gets 0. A multiclass target gives a column for each class against the rest. Training rows are
+    encoded from the other folds.
+
+    Parameters
+    ----------
+    smoothing : float or "auto", default="auto"
+        The weight of the prior, in rows. "auto" is each column's empirical-Bayes estimate.
+    cv : int, splitter or list of splits, default=5
+        A number of random folds, a scikit-learn splitter, or pairs of training and held-out positions.
+    task : {"binary", "multiclass", "regression"}, optional
+        Inferred from the target by default.
+    groups : str or int, optional
+        The column of X that holds each row's group. It is not encoded, and no row is encoded from its own group.
+    time : str or int, optional
+        The column of X that holds each row's time. It is not encoded, and a row is encoded from earlier rows only.
+    random_state : int, RandomState, Generator or None, default=0
+        The seed of all that is random in a fit.
+
+    See Also
+    --------
+    TargetEncoder : Lists the fitted attributes, which this encoder shares.
 
     Examples
     --------

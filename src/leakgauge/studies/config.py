@@ -1,7 +1,7 @@
-"""Checking the config against its schema, and looking names up in it. Every error names its key."""
+"""Finding the config, checking it against its schema, and looking names up in it. Every error names its key."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
@@ -14,10 +14,15 @@ import yaml
 from leakgauge.errors import InputError
 from leakgauge.studies.component import Component
 from leakgauge.studies.grid import Study
-from leakgauge.studies.home import workflow_home
 
 Config = Mapping[str, Any]
 
+LOCAL_CONFIG = Path("config/config.yaml")
+MOVED_MODULES = {
+    f"leakgauge.synthesis.study.{name}": f"leakgauge.studies.synthesis.{name}"
+    for name in ("ceilings", "default", "tabpe")
+}
+"""Where the methods that a stored config names under `use` are now."""
 RESERVED_NAMES = ("all", "cell", "cells", "logs", "prune", "report")
 
 
@@ -33,34 +38,6 @@ def blaming(key: str) -> Iterator[None]:
         yield
     except (TypeError, ValueError) as error:
         raise ConfigError(key, str(error)) from None
-
-
-def merge(files: Iterable[Path], settings: Sequence[str]) -> Config:
-    """The config that Snakemake makes of these files and `--config` settings."""
-    from snakemake.cli import parse_config
-    from snakemake.common.configfile import load_configfile
-    from snakemake.utils import update_config
-
-    config: dict[str, Any] = {}
-    for file in files:
-        with reading(file):
-            update_config(config, load_configfile(file))
-    with reading("--config"):
-        update_config(config, parse_config(settings))
-    return config
-
-
-@contextmanager
-def reading(source: Path | str) -> Iterator[None]:
-    """Report config that Snakemake cannot read as the fault of its source."""
-    from snakemake.exceptions import WorkflowError
-
-    try:
-        yield
-    except (OSError, ValueError, WorkflowError) as error:
-        # YAML's own error, which has the line, is behind Snakemake's.
-        cause = error.__context__ if isinstance(error.__context__, yaml.YAMLError) else error
-        raise InputError(f"cannot read {source}: {' '.join(str(cause).split())}") from None
 
 
 @cache
@@ -123,4 +100,21 @@ def look_up(config: Config, catalog: str, name: str, key: str) -> Config:
 def component(entry: Config, settings: Config) -> Component:
     """A catalog entry, given those of a condition's settings that it takes."""
     taken = {name: settings[name] for name in entry.get("takes", []) if settings.get(name) is not None}
-    return Component(entry["use"], dict(sorted(((entry.get("params") or {}) | taken).items())))
+    return Component(_moved(entry["use"]), dict(sorted(((entry.get("params") or {}) | taken).items())))
+
+
+def _moved(reference: str) -> str:
+    module, mark, name = reference.rpartition(":" if ":" in reference else ".")
+    return MOVED_MODULES.get(module, module) + mark + name
+
+
+def workflow_home() -> Path:
+    """The folder of the Snakefile: inside the package when installed from a wheel, or else the checkout."""
+    package = Path(__file__).parents[1]
+    return package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
+
+
+def config_files() -> list[Path]:
+    """The catalog, then this folder's config or, without one, the shipped config."""
+    home = workflow_home()
+    return [home / "config/catalog.yaml", LOCAL_CONFIG if LOCAL_CONFIG.exists() else home / LOCAL_CONFIG]

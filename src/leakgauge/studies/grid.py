@@ -38,7 +38,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableStep:
     """A step that makes tables from the scores. Its function takes the study."""
 
     name: str
@@ -55,7 +55,7 @@ class Study:
     chapter: str
     seeds: range
     arms: tuple[Arm, ...]
-    tables: tuple[Table, ...]
+    tables: tuple[TableStep, ...]
     sweeps: tuple[Sweep, ...] = ()
     options: dict[str, Any] = field(default_factory=dict)
 

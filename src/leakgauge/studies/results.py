@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from leakgauge.atomic import write_text
 from leakgauge.evaluation.statistics import bonferroni, holm, paired_test, seed_interval
-from leakgauge.execution.atomic import write_text
 from leakgauge.studies.grid import Study
 
 NAME_COLUMNS = ("condition", "encoder", "against", "method", "first", "second")

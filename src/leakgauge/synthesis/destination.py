@@ -11,11 +11,10 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from leakgauge.data.table import PARQUET_SUFFIXES
+from leakgauge.atomic import atomic_path
 from leakgauge.errors import InputError
-from leakgauge.execution.atomic import atomic_path
 
-TEXT_SUFFIXES = (".csv", ".tsv")
+TEXT_SUFFIXES, PARQUET_SUFFIXES = (".csv", ".tsv"), (".parquet", ".pq")
 
 
 def ledger_path(out: Path) -> Path:
@@ -53,7 +52,7 @@ def _require_apart(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 
 def write_release(table: pd.DataFrame, ledger: Mapping[str, Any], out: Path, separator: str | None) -> None:
-    separator = "\t" if out.suffix.lower() == ".tsv" else "," if separator in (None, "\t") else separator
+    separator = "\t" if out.suffix.lower() == ".tsv" else "," if separator in (None, "\t", " ") else separator
     # The ledger lands first, so that no table is ever without one.
     with _writing(out), atomic_path(out) as table_file, atomic_path(ledger_path(out)) as ledger_file:
         ledger_file.write_text(json.dumps(ledger, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

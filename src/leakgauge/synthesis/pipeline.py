@@ -8,13 +8,13 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
+from leakgauge.data.names import POOLED_TEXT
 from leakgauge.errors import InputError
 from leakgauge.synthesis.columns.cells import Cells
 from leakgauge.synthesis.columns.discovery import discover
 from leakgauge.synthesis.columns.domain import POOLED, Domain, Values
-from leakgauge.synthesis.columns.output import POOLED_TEXT
 from leakgauge.synthesis.privacy.budget import Budget
-from leakgauge.synthesis.schema import Column, Schema
+from leakgauge.synthesis.schema import Declaration, Schema
 
 COUNT_SHARE = 0.01
 LEAST_SIGMAS = 12, 30
@@ -66,14 +66,20 @@ def release(
     target: str | None = None,
     schema: Schema | None = None,
     rows: int | None = None,
+    separator: str | None = None,
 ) -> Synthetic:
-    """`rng` draws synthetic rows from what is already public, and has no part in the guarantee."""
+    """`rng` draws synthetic rows from what is already public, and has no part in the guarantee.
+
+    `separator` is that of a text file, whose columns share a decimal mark.
+    """
     names = list(table.columns)
-    declared = schema.arranged(names) if schema else [Column(name) for name in names]
+    declared = schema.arranged(names) if schema else [Declaration(name) for name in names]
     noisy_rows = int(budget.histogram("number of rows", np.array([len(table)]), COUNT_SHARE).counts[0])
     _require_enough_rows(noisy_rows, declared, budget)
     position = None if target is None else names.index(target)
-    domains, private = discover([Cells.of(table[name]) for name in names], declared, position, noisy_rows, budget)
+    domains, private = discover(
+        [Cells.of(table[name]) for name in names], declared, position, noisy_rows, budget, separator
+    )
     advice = f"common enough to learn at epsilon {budget.epsilon:g}; declare levels in a schema, or raise epsilon"
     if position is not None and not domains[position].varies:
         raise InputError(f"fewer than two values of the target {target!r} are {advice}")
@@ -83,7 +89,7 @@ def release(
     return Synthetic(domains, columns, noisy_rows)
 
 
-def _require_enough_rows(noisy_rows: int, declared: Sequence[Column], budget: Budget) -> None:
+def _require_enough_rows(noisy_rows: int, declared: Sequence[Declaration], budget: Budget) -> None:
     undeclared = all(column.levels is None and column.high is None for column in declared)
     needed = max(math.ceil(LEAST_SIGMAS[undeclared] * budget.scale(1 / len(declared))), LEAST_ROWS)
     if noisy_rows < needed:

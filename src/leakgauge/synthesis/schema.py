@@ -19,7 +19,7 @@ MOST_LEVELS = 10_000
 
 
 @dataclass(frozen=True)
-class Column:
+class Declaration:
     name: str
     type: ColumnType | None = None
     low: float | None = None
@@ -55,7 +55,7 @@ class Column:
 
 
 def _reads_back(layout: str) -> bool:
-    notation, day = DateNotation(layout, DAY), np.array([11_356.0])  # 3 February 2001
+    notation, day = DateNotation(layout, DAY, is_exact=True), np.array([11_356.0])  # 3 February 2001
     try:
         return bool(notation.read(pa.array(notation.write(day))) == day)
     except ValueError:
@@ -64,9 +64,9 @@ def _reads_back(layout: str) -> bool:
 
 @dataclass(frozen=True)
 class Schema:
-    columns: tuple[Column, ...]
+    columns: tuple[Declaration, ...]
 
-    def arranged(self, names: Sequence[str]) -> list[Column]:
+    def arranged(self, names: Sequence[str]) -> list[Declaration]:
         """The declarations in the table's order."""
         declared = {column.name: column for column in self.columns}
         if not declared.keys() & set(names):

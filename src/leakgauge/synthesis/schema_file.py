@@ -10,8 +10,8 @@ import pandas as pd
 import yaml
 
 from leakgauge.errors import InputError
-from leakgauge.synthesis.columns.cells import cell_text
-from leakgauge.synthesis.schema import Column, Schema
+from leakgauge.synthesis.columns.cells import private_text
+from leakgauge.synthesis.schema import Declaration, Schema
 
 SCHEMA_VERSION = 1
 KEYS = ("type", "min", "max", "levels", "blanks", "decimals", "format")
@@ -67,7 +67,7 @@ def load_schema(source: Schema | Mapping[str, Any] | str | os.PathLike[str]) -> 
     return Schema(tuple(_column(str(name), fields or {}) for name, fields in document["columns"].items()))
 
 
-def _column(name: str, fields: Any) -> Column:
+def _column(name: str, fields: Any) -> Declaration:
     if not isinstance(fields, Mapping) or not set(fields) <= set(KEYS):
         raise InputError(f"schema, column {name!r}: expected a mapping with keys among {', '.join(KEYS)}")
     given = {key: value for key, value in fields.items() if value is not None and str(value)}
@@ -80,7 +80,7 @@ def _column(name: str, fields: Any) -> Column:
             raise InputError(f"schema, column {name!r}: {key} must be {expected}, not {given[key]!r}") from error
 
     bound = (_seconds, "a date such as 2020-12-31") if kind == "date" else (float, "a number")
-    return Column(
+    return Declaration(
         name,
         kind,  # type: ignore[arg-type]
         low=read("min", *bound),
@@ -103,4 +103,4 @@ def _levels(values: Any) -> tuple[str, ...] | None:
         or any(map(pd.api.types.is_list_like, values))
     ):
         raise TypeError(values)
-    return tuple(map(cell_text, values)) or None
+    return tuple(map(private_text, values)) or None

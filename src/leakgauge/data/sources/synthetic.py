@@ -16,7 +16,7 @@ HOLDOUT_ROWS = 4000
 PREVALENCE = 0.3
 CLASSES = 3
 
-Draw = Callable[[int], tuple[NDArray[Any], NDArray[Any]]]
+RowMaker = Callable[[int], tuple[NDArray[Any], NDArray[Any]]]
 """From a number of rows to their level codes and their target."""
 
 
@@ -74,7 +74,7 @@ def _codes(generator: Generator, count: int, levels: int, skew: float) -> NDArra
     return generator.choice(levels, count, p=weights / weights.sum())
 
 
-def _sample(draw: Draw, rows: int, levels: int, task: Task) -> Sample:
+def _sample(draw: RowMaker, rows: int, levels: int, task: Task) -> Sample:
     def part(count: int) -> Rows:
         codes, y = draw(count)
         return Rows(pd.DataFrame({"level": pd.Categorical.from_codes(codes, pd.RangeIndex(levels))}), y)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from leakgauge.data.names import find_column
 from leakgauge.data.problem import read_problem
+from leakgauge.data.reader.files import open_table
 from leakgauge.data.sample import Rows, Sample
 from leakgauge.data.sources.real import split_real
-from leakgauge.data.table import read_table
 from leakgauge.data.task import Task
 from leakgauge.errors import InputError
 
@@ -18,6 +17,7 @@ def table(
     seed: int,
     *,
     path: str,
+    sheet: str | None = None,
     target: str | None = None,
     positive: object = None,
     task: Task | None = None,
@@ -28,7 +28,7 @@ def table(
     """Encode `columns` (by default all that hold levels), and pass `numbers` to the learner as they are."""
     if target is None:
         raise InputError(f"target: name the column of {path} to predict")
-    rows, task = _rows(path, target, positive, task, None if columns is None else tuple(columns), tuple(numbers))
+    rows, task = _rows(path, sheet, target, positive, task, None if columns is None else tuple(columns), tuple(numbers))
     return split_real(rows, task, seed, **changes)
 
 
@@ -39,22 +39,19 @@ def pmlb(seed: int, **settings: Any) -> Sample:
 @lru_cache(maxsize=2)
 def _rows(
     path: str,
+    sheet: str | None,
     target: str,
     positive: object,
     task: Task | None,
     columns: tuple[str, ...] | None,
     numbers: tuple[str, ...],
 ) -> tuple[Rows, Task]:
-    cells = read_table(path)
-    numeric = [find_column(name, cells.columns) for name in numbers]
-    if columns is None:
-        columns = tuple(read_problem(cells, target, task=task, ignore=numeric).rows.levels)
-    problem = read_problem(cells, target, columns=columns, task=task)
-    if others := [name for name in numeric if name not in problem.number_columns]:
+    problem = read_problem(open_table(path, sheet=sheet), target, task)
+    numeric = [problem.table.find(name) for name in numbers]
+    levels, usable = problem.roles(problem.roles(ignore=numeric)[0] if columns is None else columns)
+    if others := [name for name in numeric if name not in usable]:
         raise InputError(f"numbers: {others[0]!r} does not hold numbers, or is also the target or a column to encode")
-    rows = problem.rows
-    chosen = [problem.number_columns.index(name) for name in numeric]
-    rows = replace(rows, numbers=rows.numbers[:, chosen] if rows.numbers is not None and chosen else None)
+    rows = problem.rows(levels, numeric)
     if positive is not None:
         classes = [name.casefold() for name in problem.classes]
         if problem.task != "binary" or str(positive).casefold() not in classes:

@@ -11,7 +11,8 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import validate_data
 
 from leakgauge.data.levels import Codes, Factor, Levels, look_up
-from leakgauge.encoders.core.inputs import Table, split_columns
+from leakgauge.encoders.core.inputs import Columns, split_columns
+from leakgauge.encoders.core.state import pack, unpack
 from leakgauge.errors import InputError
 
 
@@ -19,19 +20,53 @@ class Encoder(TransformerMixin, BaseEstimator):
     """A subclass learns in `_fit`, and encodes in `_transform`."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from the columns of `X`. `y` is ignored."""
+        """Learn from the columns of `X`.
+
+        Parameters
+        ----------
+        X : DataFrame, Series, array or list
+            The columns to encode.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self
+        """
         self._fit(self._start_fit(X))
         self._fitted = True
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
-        """Learn from the columns of `X` and encode them. `y` is ignored."""
+        """Learn from the columns of `X` and encode them.
+
+        Parameters
+        ----------
+        X : DataFrame, Series, array or list
+            The columns to encode.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        array, sparse matrix or DataFrame of shape (rows, outputs)
+        """
         encoded = self._fit_transform(self._start_fit(X))
         self._fitted = True
         return encoded
 
     def transform(self, X: Any) -> Any:
-        """Encode the columns of `X`."""
+        """Encode the columns of `X`.
+
+        Parameters
+        ----------
+        X : DataFrame, Series, array or list
+            The columns to encode.
+
+        Returns
+        -------
+        array, sparse matrix or DataFrame of shape (rows, outputs)
+        """
         self._require_fit()
         table = split_columns(X)
         if table.labels != self._column_labels or len(table.columns) != self.n_features_in_:
@@ -39,25 +74,35 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self._transform(table)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """The name of each output column."""
+        """The name of each output column.
+
+        Parameters
+        ----------
+        input_features : sequence of str, optional
+            The names of the input columns, if `X` had none.
+
+        Returns
+        -------
+        ndarray of str
+        """
         self._require_fit()
         names = self._output_names(list(OneToOneFeatureMixin.get_feature_names_out(self, input_features)))
         return np.array(_made_distinct(names), dtype=object)
 
-    def _fit(self, table: Table) -> Any:
+    def _fit(self, table: Columns) -> Any:
         raise NotImplementedError
 
-    def _transform(self, table: Table) -> Any:
+    def _transform(self, table: Columns) -> Any:
         raise NotImplementedError
 
-    def _fit_transform(self, table: Table) -> Any:
+    def _fit_transform(self, table: Columns) -> Any:
         self._fit(table)
         return self._transform(table)
 
     def _output_names(self, names: list[str]) -> list[str]:
         return names
 
-    def _start_fit(self, X: Any) -> Table:
+    def _start_fit(self, X: Any) -> Columns:
         table = split_columns(X)
         if table.rows == 0:
             raise InputError("X has no rows to learn from.")
@@ -70,7 +115,7 @@ class Encoder(TransformerMixin, BaseEstimator):
             self.feature_names_in_ = np.array(table.names, dtype=object)
         return table
 
-    def _check_columns(self, X: Any, table: Table) -> None:
+    def _check_columns(self, X: Any, table: Columns) -> None:
         given, fitted = table.labels, self._column_labels
         # scikit-learn checks neither the order of labels that are numbers nor the name of a series.
         reordered = not table.names and given != fitted and set(given) == set(fitted)
@@ -87,6 +132,12 @@ class Encoder(TransformerMixin, BaseEstimator):
     def _require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit or fit_transform first.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pack(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(unpack(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return getattr(self, "_fitted", False)
@@ -118,13 +169,13 @@ class LevelEncoder(Encoder):
         tables = [table[levels.order()] for levels, table in zip(self._levels, self._tables, strict=True)]
         return [table[:, 0] if table.shape[1] == 1 else table for table in tables]
 
-    def _fit(self, table: Table) -> list[Factor]:
+    def _fit(self, table: Columns) -> list[Factor]:
         raise NotImplementedError
 
-    def _fit_transform(self, table: Table) -> Any:
+    def _fit_transform(self, table: Columns) -> Any:
         return self._encode([factor.codes for factor in self._fit(table)])
 
-    def _transform(self, table: Table) -> Any:
+    def _transform(self, table: Columns) -> Any:
         return self._encode([levels.find(column) for levels, column in zip(self._levels, table.columns, strict=True)])
 
     def _encode(self, codes: Sequence[Codes]) -> Any:

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from leakgauge.data.levels import Codes, Factor, cross, look_up
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Target
 from leakgauge.encoders.core.base import side_by_side
 from leakgauge.encoders.core.folds import Folds, plan_folds
 from leakgauge.encoders.core.inputs import draw_seed
-from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.encoders.core.labels import Labels
 from leakgauge.encoders.core.means import estimate_smoothing
+from leakgauge.encoders.core.state import stored_as
 from leakgauge.encoders.core.supervised import SupervisedEncoder
 
 
@@ -60,6 +62,7 @@ class CrossFittedEncoder(SupervisedEncoder):
         )
 
 
+@stored_as("folds and classes")
 class _FoldsAndClasses:
     """Each training row's fold and class in one byte, from which its values are computed again."""
 
@@ -79,6 +82,7 @@ class _FoldsAndClasses:
         return replace(self._folds, of_row=of_row), Labels(Target(self._task, values, self._classes))
 
 
+@stored_as("fold values")
 @dataclass(frozen=True)
 class _FoldValues:
     """For labels that no byte can hold: each row's fold, and what `_gathered` gave for each column."""

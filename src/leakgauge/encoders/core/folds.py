@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.data.levels import Codes, cross
+from leakgauge.data.sample import Floats
 from leakgauge.encoders.core.inputs import seeded, whole_number
-from leakgauge.encoders.core.labels import Floats, Labels, Selection
+from leakgauge.encoders.core.labels import Labels, Selection
+from leakgauge.encoders.core.state import stored_as
 from leakgauge.errors import InputError
 
 FoldNumbers = NDArray[np.unsignedinteger[Any]]
@@ -19,6 +21,7 @@ DEFAULT_FOLDS = 5
 TIME_BLOCKS = 32
 
 
+@stored_as("folds")
 @dataclass(frozen=True)
 class Folds:
     of_row: FoldNumbers

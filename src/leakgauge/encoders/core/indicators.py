@@ -30,7 +30,7 @@ def indicator_matrix(encoder: Any, positions: Sequence[Positions], width: int, h
         starts[1:] = present.cumsum(dtype=index_type)[columns - 1 :: columns]
         indices = indices[present]
     config = get_config()
-    container = sparse.csr_array if config["sparse_interface"] == "sparray" else sparse.csr_matrix
+    container = sparse.csr_array if config.get("sparse_interface") == "sparray" else sparse.csr_matrix
     if rows <= _BATCH_ROWS:
         matrix = copy(_empty(container, rows, width))
         matrix.data, matrix.indices, matrix.indptr = np.ones(len(indices)), indices, starts

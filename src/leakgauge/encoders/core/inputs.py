@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from leakgauge.data.level_keys import Column, as_column
+from leakgauge.data.level_keys import Array, as_column
 from leakgauge.encoders.core.polars_text import read_series
 from leakgauge.errors import InputError
 
@@ -18,8 +18,8 @@ _SALT = 0x6C65616B
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: list[Column]
+class Columns:
+    columns: list[Array]
     names: list[str] | None
     """None unless every column is named by text."""
     labels: list[Any]
@@ -30,7 +30,7 @@ class Table:
         return len(self.columns[0])
 
 
-def split_columns(X: Any) -> Table:
+def split_columns(X: Any) -> Columns:
     """The columns of a pandas, polars, Arrow or numpy table. A series or a flat list is one column."""
     labels: list[Any]
     if isinstance(X, pd.DataFrame):
@@ -48,7 +48,7 @@ def split_columns(X: Any) -> Table:
     if not columns:
         raise InputError(f"X has 0 feature(s) (shape=({len(X)}, 0)) while a minimum of 1 is required.")
     names = labels if all(isinstance(label, str) for label in labels) else None
-    return Table(columns, names, labels, X.index if isinstance(X, pd.DataFrame | pd.Series) else None)
+    return Columns(columns, names, labels, X.index if isinstance(X, pd.DataFrame | pd.Series) else None)
 
 
 def _as_matrix(X: Any) -> Any:
@@ -68,7 +68,7 @@ def _as_matrix(X: Any) -> Any:
     return matrix
 
 
-def beside(table: Table, values: Any, name: str) -> Column:
+def beside(table: Columns, values: Any, name: str) -> Array:
     """A column that pairs with the table's rows by position."""
     column = as_column(values, name)
     if len(column) != table.rows:

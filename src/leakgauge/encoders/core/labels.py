@@ -8,15 +8,17 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from leakgauge.data.level_keys import Column, is_ordered
+from leakgauge.data.level_keys import Array, is_ordered
 from leakgauge.data.levels import Codes, count, cross, look_up
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Target
+from leakgauge.encoders.core.state import stored_as
 from leakgauge.errors import InputError
 
-Floats = NDArray[np.float64]
 Selection = NDArray[np.bool_] | NDArray[np.intp] | slice
 
 
+@stored_as("labels")
 @dataclass(frozen=True)
 class Labels:
     target: Target
@@ -80,7 +82,7 @@ class Labels:
         return np.full(self.width, 1 / len(self.target.classes) if self.target.classes else 0.0)
 
 
-def read_weights(column: Column) -> Floats:
+def read_weights(column: Array) -> Floats:
     try:
         weights = np.asarray(column, dtype=np.float64)
     except (TypeError, ValueError):
@@ -92,7 +94,7 @@ def read_weights(column: Column) -> Floats:
     return weights
 
 
-def read_times(column: Column) -> Codes:
+def read_times(column: Array) -> Codes:
     """Rank numbers, dates, ISO 8601 text or an ordered categorical."""
     values = column.to_pandas() if isinstance(column, pa.ChunkedArray) else pd.Series(column, copy=False)
     codes, moments = pd.factorize(values)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from leakgauge.encoders.core.labels import Floats, Labels
+from leakgauge.data.sample import Floats
+from leakgauge.encoders.core.labels import Labels
 
 
 def smoothed_means(tally: Floats, prior: Floats, smoothing: float) -> Floats:

@@ -10,9 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from leakgauge.data.levels import Codes, cross
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Task
 from leakgauge.encoders.core.inputs import seeded
-from leakgauge.encoders.core.labels import Floats, Labels, Selection
+from leakgauge.encoders.core.labels import Labels, Selection
 
 Singles = NDArray[np.float32]
 
@@ -25,7 +26,7 @@ STACKED_EXAMPLES = 8192
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """What one network learns from."""
 
     weights: Floats
@@ -58,7 +59,7 @@ class Examples:
             positions += start
         return cls(of_row, cells, sizes)
 
-    def lesson(self, labels: Labels, seen: Selection, smoothing: Sequence[float]) -> Lesson:
+    def training_set(self, labels: Labels, seen: Selection, smoothing: Sequence[float]) -> TrainingSet:
         known = labels.take(seen)
         tally, prior = known.tally(self.of_row[seen], self.cells.shape[1]), known.prior
         weights = tally[:, 0]
@@ -67,13 +68,13 @@ class Examples:
             squares = (known.target.values - prior) ** 2
             spread = np.sqrt(np.average(squares, weights=known.weights)) if weights.any() else 0
             outcomes, prior = np.where(weights > 0, outcomes - prior, 0) / (spread or 1), np.zeros(1)
-        return Lesson(weights, outcomes, prior, np.repeat(smoothing, self.sizes))
+        return TrainingSet(weights, outcomes, prior, np.repeat(smoothing, self.sizes))
 
 
 def learn_vectors(
-    examples: Examples, lessons: Iterator[Lesson], task: Task, dimensions: int, seed: int
+    examples: Examples, training_sets: Iterator[TrainingSet], task: Task, dimensions: int, seed: int
 ) -> Iterator[list[Floats]]:
-    """For each lesson, each column's vectors. A level without a row keeps the zero vector, which predicts the prior.
+    """For each set, each column's vectors. A level without a row keeps the zero vector, which predicts the prior.
 
     Vectors start at zero and the layers above them from `seed`, and those layers move slowly. Networks trained on
     different folds therefore give a direction the same meaning, and their vectors can stand in one column.
@@ -81,18 +82,20 @@ def learn_vectors(
     # Small networks are trained side by side, since numpy's cost per call would outweigh their arithmetic.
     count = examples.cells.shape[1]
     together = STACKED_EXAMPLES // count if count < 2 * SMALLEST_BATCH else 1
-    while stack := list(islice(lessons, together)):
+    while stack := list(islice(training_sets, together)):
         for vectors in _train(examples.cells, stack, task, dimensions, seeded(seed)):
             yield np.split(vectors.T.astype(np.float64), np.cumsum(examples.sizes[:-1], dtype=np.intp))
 
 
-def _train(cells: Codes, lessons: list[Lesson], task: Task, dimensions: int, generator: np.random.Generator) -> Singles:
+def _train(
+    cells: Codes, training_sets: list[TrainingSet], task: Task, dimensions: int, generator: np.random.Generator
+) -> Singles:
     """Every array has a network on each place of its first axis, and an example or a level on each of its last."""
-    weights = np.stack([lesson.weights for lesson in lessons])[:, None]
-    outcomes = np.stack([lesson.outcomes for lesson in lessons], dtype=np.float32)
-    penalties = np.stack([lesson.penalties for lesson in lessons])[:, None]
-    prior = np.stack([lesson.prior for lesson in lessons])[:, :, None]
-    networks, columns, levels = len(lessons), len(cells), penalties.shape[-1]
+    weights = np.stack([training_set.weights for training_set in training_sets])[:, None]
+    outcomes = np.stack([training_set.outcomes for training_set in training_sets], dtype=np.float32)
+    penalties = np.stack([training_set.penalties for training_set in training_sets])[:, None]
+    prior = np.stack([training_set.prior for training_set in training_sets])[:, :, None]
+    networks, columns, levels = len(training_sets), len(cells), penalties.shape[-1]
     vectors = np.zeros((networks, dimensions, levels), dtype=np.float32)
     present = np.flatnonzero(weights.any(axis=0))
     if len(present) == 0:
@@ -101,7 +104,9 @@ def _train(cells: Codes, lessons: list[Lesson], task: Task, dimensions: int, gen
         prior = prior.clip(1e-6, 1 - 1e-6)
     curvature = 1.0 if task == "regression" else (prior * (1 - prior)).max(axis=1, keepdims=True)
     head = _Head(dimensions, columns, task, prior, weights.sum(axis=2, keepdims=True), generator)
-    counts = np.stack([np.bincount(cells.ravel(), np.tile(lesson.weights, columns), levels) for lesson in lessons])
+    counts = np.stack(
+        [np.bincount(cells.ravel(), np.tile(training_set.weights, columns), levels) for training_set in training_sets]
+    )
     # Close to Newton's step: common and rare levels converge alike, and the penalty holds the rare ones near zero.
     reach = 1 / np.maximum(counts[:, None] + penalties, 1e-12)
     stride, decay = (reach / curvature).astype(np.float32), (penalties * reach).astype(np.float32)

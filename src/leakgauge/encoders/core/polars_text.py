@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from leakgauge.data.level_keys import Column, as_column
+from leakgauge.data.level_keys import Array, as_column
 from leakgauge.data.levels import BLOCK, factorize, in_slices
 
 _MOST_LISTED_ROWS = 200
@@ -15,7 +15,7 @@ _MOST_SAMPLED_LEVELS = 2**13
 _SLOTS = 2**18
 
 
-def read_series(series: Any) -> Column:
+def read_series(series: Any) -> Array:
     """The values that `as_column` gives, in the form that is quickest to encode."""
     dtype = str(series.dtype)
     if len(series) <= _MOST_LISTED_ROWS and dtype in ("String", "Categorical"):

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from leakgauge.data.levels import Codes, Factor
+from leakgauge.data.sample import Floats
 from leakgauge.encoders.core.folds import Folds
-from leakgauge.encoders.core.labels import Floats, Labels, Selection
+from leakgauge.encoders.core.labels import Labels, Selection
 from leakgauge.encoders.core.means import estimate_smoothing
 
 

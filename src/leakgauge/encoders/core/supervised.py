@@ -7,12 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from leakgauge.data.level_keys import Column, level_texts
+from leakgauge.data.level_keys import Array, level_texts
 from leakgauge.data.levels import Codes, Factor, factorize
+from leakgauge.data.sample import Floats
 from leakgauge.data.task import Task, read_target
 from leakgauge.encoders.core.base import LevelEncoder
-from leakgauge.encoders.core.inputs import Table, beside
-from leakgauge.encoders.core.labels import Floats, Labels, read_times, read_weights
+from leakgauge.encoders.core.inputs import Columns, beside
+from leakgauge.encoders.core.labels import Labels, read_times, read_weights
 from leakgauge.errors import InputError
 
 _SAMPLED_ROWS = 100
@@ -26,14 +27,42 @@ class SupervisedEncoder(LevelEncoder):
     time: str | int | None = None
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None, time: Any = None) -> Self:
-        """Learn from `X` and `y`. `sample_weight`, `groups` and `time` hold a value for each row."""
+        """Learn from `X` and `y`.
+
+        Parameters
+        ----------
+        X : DataFrame, Series, array or list
+            The columns to encode.
+        y : array-like of shape (rows,)
+            The target.
+        sample_weight, groups, time : array-like of shape (rows,), optional
+            Each row's weight, its group, and its time.
+
+        Returns
+        -------
+        self
+        """
         self._fit_labelled(X, y, sample_weight, groups, time)
         return self
 
     def fit_transform(
         self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None, time: Any = None
     ) -> Any:
-        """Learn as `fit` does, and encode the training rows."""
+        """Learn as `fit` does, and encode each training row from other rows.
+
+        Parameters
+        ----------
+        X : DataFrame, Series, array or list
+            The columns to encode.
+        y : array-like of shape (rows,)
+            The target.
+        sample_weight, groups, time : array-like of shape (rows,), optional
+            Each row's weight, its group, and its time.
+
+        Returns
+        -------
+        array, sparse matrix or DataFrame of shape (rows, outputs)
+        """
         codes, encoded = self._fit_labelled(X, y, sample_weight, groups, time)
         return self._encode_training(codes) if encoded is None else encoded
 
@@ -47,7 +76,7 @@ class SupervisedEncoder(LevelEncoder):
     def _task_to_read(self) -> Task | None:
         return self.task
 
-    def _factorize(self, column: Column) -> Factor:
+    def _factorize(self, column: Array) -> Factor:
         return factorize(column)
 
     def _fit_labelled(self, X: Any, y: Any, weights: Any, groups: Any, time: Any) -> tuple[list[Codes], Floats | None]:
@@ -73,7 +102,7 @@ class SupervisedEncoder(LevelEncoder):
         self._fitted = True
         return codes, encoded
 
-    def _row_facts(self, table: Table, name: str, given: Any) -> Column | None:
+    def _row_facts(self, table: Columns, name: str, given: Any) -> Array | None:
         """The groups or times: passed to `fit`, or in the column that the setting names, which is not encoded."""
         setting = getattr(self, name)
         if setting is None:
@@ -89,13 +118,13 @@ class SupervisedEncoder(LevelEncoder):
             raise InputError(f"X has no column to encode besides its {name}.")
         return table.columns[position]
 
-    def _transform(self, table: Table) -> Any:
+    def _transform(self, table: Columns) -> Any:
         codes = [levels.find(table.columns[at]) for levels, at in zip(self._levels, self._encoded, strict=True)]
         if table.rows == self._rows and self._digest_of(table, codes) == self._digest:
             return self._encode_training(codes)
         return self._encode(codes)
 
-    def _digest_of(self, table: Table, codes: Sequence[Codes]) -> bytes:
+    def _digest_of(self, table: Columns, codes: Sequence[Codes]) -> bytes:
         """A digest of codes, not of values, so that neither the container nor the dtype matters."""
         digest = hashlib.sha256()
         for levels, column in zip(self._levels, codes, strict=True):

@@ -39,3 +39,8 @@ def for_every_class(shares: NDArray[Any], seen: NDArray[Any], classes: int) -> N
     widened = np.zeros((len(shares), classes))
     widened[:, seen] = shares
     return widened
+
+
+def leaf_rows(rows: int) -> int:
+    """The fewest rows in a leaf. Under the default a table of 60 rows grows no tree, and even an ID looks safe."""
+    return min(DEFAULT_LEAF_ROWS, rows // 10)

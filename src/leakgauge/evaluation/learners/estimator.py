@@ -4,7 +4,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.base import clone
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from leakgauge.evaluation.learners import Features, Predictor, Training, for_every_class
 
@@ -24,3 +28,13 @@ def fit(training: Training, estimator: Any) -> Predictor:
         return shares[:, 1] if training.task == "binary" else shares
 
     return predict
+
+
+def scaled(estimator: Any, features: Features) -> Pipeline:
+    imputer = SimpleImputer(keep_empty_features=True)
+    if not sparse.issparse(features):
+        return make_pipeline(imputer, StandardScaler(), estimator)
+    # Indicators keep their scale: standardising a rare level's column would lift its penalty.
+    spread = StandardScaler(with_mean=False).fit(features).scale_.clip(min=1)
+    shrink = FunctionTransformer(lambda matrix: matrix @ sparse.diags(1 / spread))
+    return make_pipeline(imputer, shrink, estimator)

@@ -3,9 +3,8 @@
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from leakgauge.evaluation.learners import Predictor, Training, estimator
-from leakgauge.evaluation.learners.scaling import scaled
 
 
 def fit(training: Training) -> Predictor:
     model = Ridge() if training.task == "regression" else LogisticRegression(max_iter=1000)
-    return estimator.fit(training, scaled(model, training.features))
+    return estimator.fit(training, estimator.scaled(model, training.features))

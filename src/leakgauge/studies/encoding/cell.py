@@ -9,8 +9,7 @@ from leakgauge.data.task import Task
 from leakgauge.errors import InputError
 from leakgauge.evaluation.gap import measure_gap
 from leakgauge.evaluation.scopes import Encoding, Scope
-from leakgauge.studies.component import Component
-from leakgauge.studies.learner import load_learner
+from leakgauge.studies.component import Component, load_learner
 
 
 def measure(

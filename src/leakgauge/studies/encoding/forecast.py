@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from leakgauge.auditing.inflation.forecast import forecast_score
 from leakgauge.data.sample import Sample
-from leakgauge.diagnosis.forecast import forecast_score
 from leakgauge.studies import results
 from leakgauge.studies.grid import Study
 

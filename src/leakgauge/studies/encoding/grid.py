@@ -1,6 +1,7 @@
 """From an encoding study's config to its arms."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,7 @@ from leakgauge.studies.config import (
     suggestion,
     validate,
 )
-from leakgauge.studies.encoding.analyses import named_analyses
-from leakgauge.studies.grid import Arm, Study, Sweep, Table
+from leakgauge.studies.grid import Arm, Study, Sweep, TableStep
 
 PACKAGE = "leakgauge.studies.encoding"
 COMMON_SETTINGS = ("data", "encoders", "learner", "folds")
@@ -58,14 +58,14 @@ def build(name: str, entry: Config, seeds: range, config: Config) -> Study:
         require_known(f"{key}.reference", "encoder", entry["reference"], dict.fromkeys(arm.name for arm in arms))
     files = ("summary.csv", "tests.csv", "matched.csv", "pooled.csv")
     tables = [
-        Table("statistics", f"{PACKAGE}.statistics:write_statistics", files),
-        Table("comparison", f"{PACKAGE}.comparison:write_comparison", ("comparison.csv",)),
-        Table("times", f"{PACKAGE}.times:write_times", ("times.csv",)),
+        TableStep("statistics", f"{PACKAGE}.statistics:write_statistics", files),
+        TableStep("comparison", f"{PACKAGE}.comparison:write_comparison", ("comparison.csv",)),
+        TableStep("times", f"{PACKAGE}.statistics:write_times", ("times.csv",)),
     ]
     if options.get("anatomy") in conditions:
-        tables.append(Table("anatomy", f"{PACKAGE}.anatomy:write_anatomy", ("anatomy.csv", "anatomy_levels.csv")))
+        tables.append(TableStep("anatomy", f"{PACKAGE}.anatomy:write_anatomy", ("anatomy.csv", "anatomy_levels.csv")))
     if entry.get("forecast"):
-        tables.append(Table("forecast", f"{PACKAGE}.forecast:write_forecast", ("forecast.csv",)))
+        tables.append(TableStep("forecast", f"{PACKAGE}.forecast:write_forecast", ("forecast.csv",)))
     title, chapter = entry.get("title", name), entry.get("chapter", "general")
     return Study(name, "encoding", title, chapter, seeds, tuple(arms), tuple(tables), tuple(sweeps), options)
 
@@ -139,3 +139,28 @@ def _source(key: str, settings: Config, config: Config) -> tuple[Config, tuple[s
         problem = f"{data!r} is not a file, a data source or pmlb:NAME{suggestion(data, sources)}"
         raise ConfigError(f"{key}.data", problem)
     return {**sources["file"], "params": {"path": str(path)}}, (str(path),)
+
+
+def named_analyses(key: str, entry: Config, conditions: Mapping[str, str]) -> dict[str, Any]:
+    """The study's options. `conditions` maps every name, aliases included, to the condition that is computed.
+
+    A name that was dropped, or a number that a sweep no longer has, skips its analysis. Any other is a typo.
+    """
+    sweeps, named = entry.get("sweeps") or {}, entry.get("conditions") or {}
+
+    def condition(name: str, option: str) -> str:
+        point = re.fullmatch(r"(.+)_[\d.]+", name)
+        if name not in named and not (point and point[1] in sweeps):
+            require_known(f"{key}.{option}", "condition", name, conditions)
+        return conditions.get(name, name)
+
+    options: dict[str, Any] = {}
+    if entry.get("matched"):
+        options["matched"] = [[condition(name, "matched") for name in pair] for pair in entry["matched"]]
+    if entry.get("anatomy"):
+        options["anatomy"] = condition(entry["anatomy"], "anatomy")
+    if entry.get("pooled"):
+        for name in entry["pooled"]:
+            require_known(f"{key}.pooled", "sweep", name, sweeps)
+        options["pooled"] = entry["pooled"]
+    return options

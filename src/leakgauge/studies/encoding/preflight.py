@@ -12,11 +12,11 @@ from leakgauge.errors import InputError
 from leakgauge.evaluation.gap import measure_gap
 from leakgauge.evaluation.learners import Learner
 from leakgauge.evaluation.scopes import Encoding
-from leakgauge.execution.digests import digest
+from leakgauge.studies.component import load_learner
 from leakgauge.studies.config import ConfigError, blaming
 from leakgauge.studies.encoding.cell import make_encoder
+from leakgauge.studies.engine.digests import digest
 from leakgauge.studies.grid import Arm
-from leakgauge.studies.learner import load_learner
 
 AMPLE = 10
 """With this many times the rows that the folds need, no other seed will fall short."""

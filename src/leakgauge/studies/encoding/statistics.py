@@ -83,3 +83,18 @@ def pooled_gap(scores: pd.DataFrame, study: Study) -> pd.DataFrame:
         means = cells.groupby("seed")["gap"].mean()
         rows.append({"encoder": encoder, "conditions": cells["condition"].nunique(), **estimate("gap", means)})
     return pd.DataFrame(rows, columns=["encoder", "conditions", "gap", "gap_low", "gap_high"])
+
+
+def write_times(study: Study) -> None:
+    """A cell's CPU seconds (the encoding and the fits), each encoder tested against the condition's fastest."""
+    rows = []
+    for condition, cells in results.read(study, "times.parquet").groupby("condition", sort=False):
+        seconds = results.by_seed(cells, "encoder", "seconds")
+        fastest = seconds.mean().idxmin()
+        for encoder, values in seconds.items():
+            test = {} if encoder == fastest else results.contrast(values - seconds[fastest])
+            names = {"family": "time", "condition": condition, "encoder": encoder}
+            rows.append(names | results.estimate("seconds", values) | {"against": fastest} | test)
+    table = pd.DataFrame(rows)
+    table = table.reindex(columns=table.columns.union(results.TEST_COLUMNS, sort=False))
+    results.write(study, "times.csv", results.adjusted(table).drop(columns="family"))

@@ -1,1 +1,1 @@
-"""Studies of private synthesis: each cell generates a table and scores it."""
+"""Studies of private synthesis. Their noise is seeded and their data public: nothing here is private."""

@@ -1,9 +1,8 @@
 """One (method, epsilon, seed) cell."""
 
-from leakgauge.studies.component import Component
-from leakgauge.studies.learner import load_learner
-from leakgauge.synthesis.study.adult import split
-from leakgauge.synthesis.study.scoring import score_release
+from leakgauge.studies.component import Component, load_learner
+from leakgauge.studies.synthesis.adult import split
+from leakgauge.studies.synthesis.scoring import score_release
 
 
 def measure(seed: int, *, method: Component, learner: Component, ways: int) -> dict[str, float]:

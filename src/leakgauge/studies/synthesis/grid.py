@@ -3,7 +3,7 @@
 import math
 
 from leakgauge.studies.config import Config, ConfigError, component, look_up, present
-from leakgauge.studies.grid import Arm, Study, Sweep, Table
+from leakgauge.studies.grid import Arm, Study, Sweep, TableStep
 
 PACKAGE = "leakgauge.studies.synthesis"
 REAL = "real"
@@ -42,9 +42,9 @@ def build(name: str, entry: Config, seeds: range, config: Config) -> Study:
         arms += [Arm(condition, method, key, labels, some, parts, {"ways": order}) for some, order in split if some]
     budgets = {condition: epsilon for (condition, _), (epsilon, _) in runs.items() if condition != REAL}
     tables = (
-        Table("statistics", f"{PACKAGE}.statistics:write_statistics", ("summary.csv", "shortfall.csv")),
-        Table("claims", f"{PACKAGE}.claims:write_claims", ("tests.csv", "verdicts.csv")),
-        Table("comparison", f"{PACKAGE}.comparison:write_comparison", ("comparison.csv",)),
+        TableStep("statistics", f"{PACKAGE}.statistics:write_statistics", ("summary.csv", "shortfall.csv")),
+        TableStep("claims", f"{PACKAGE}.claims:write_claims", ("tests.csv", "verdicts.csv")),
+        TableStep("comparison", f"{PACKAGE}.comparison:write_comparison", ("comparison.csv",)),
     )
     sweeps = (Sweep("epsilon", "epsilon", budgets),) if len(budgets) > 1 else ()
     options = {"learner": entry.get("learner", "lightgbm")}

@@ -3,10 +3,10 @@
 import inspect
 from collections.abc import Sequence
 
-from leakgauge.execution.loading import load_object
+from leakgauge.loading import load_object
+from leakgauge.studies.component import load_learner
 from leakgauge.studies.config import blaming
 from leakgauge.studies.grid import Arm
-from leakgauge.studies.learner import load_learner
 
 
 def check(arms: Sequence[Arm]) -> None:

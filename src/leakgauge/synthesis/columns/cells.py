@@ -13,6 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from leakgauge.data.grammar.text import as_texts
+from leakgauge.data.level_keys import TEXT, level_text
+
 BLANK = ""
 
 
@@ -27,16 +30,14 @@ class Cells:
     def of(cls, column: pd.Series) -> "Cells":
         if column.dtype == object or getattr(column.dtype, "storage", None) == "python":
             # Factorising Python objects would merge True with 1, and keep whichever came first.
-            column = pd.Series([cell_text(cell) for cell in column], dtype="str")
+            return cls._merged(np.arange(len(column)), pa.array(map(private_text, column), TEXT))
         codes, values = pd.factorize(column, use_na_sentinel=False)
-        if isinstance(values.dtype, pd.StringDtype):
-            texts = pa.array(values, pa.large_string(), from_pandas=True).fill_null(BLANK)
-        elif values.dtype == np.int64:
-            texts = pa.array(values).cast(pa.large_string())
-        else:
-            scalars = values.to_numpy(np.float32, na_value=np.nan) if _is_single(values.dtype) else values.tolist()
-            texts = pa.array([cell_text(value) for value in scalars], pa.large_string())
-        return cls._merged(codes, pa.chunked_array([texts] if isinstance(texts, pa.Array) else texts).combine_chunks())
+        if isinstance(values.dtype, pd.StringDtype) or values.dtype == np.int64:
+            return cls._merged(codes, as_texts(pa.array(values, from_pandas=True)).fill_null(BLANK))
+        # As a double, a single-precision 0.1 would be spelled 0.10000000149.
+        is_single = getattr(values.dtype, "numpy_dtype", values.dtype) == np.float32
+        scalars = values.to_numpy(np.float32, na_value=np.nan) if is_single else values.tolist()
+        return cls._merged(codes, pa.array(map(private_text, scalars), TEXT))
 
     @classmethod
     def _merged(cls, codes: NDArray[np.integer], texts: pa.Array) -> "Cells":
@@ -45,7 +46,7 @@ class Cells:
 
     def spelled_as(self, levels: tuple[str, ...]) -> "Cells":
         """Respell a cell that can only mean one of these public levels, as `True` means `true` and `1` means `1.0`."""
-        listed = pa.array(levels, pa.large_string())
+        listed = pa.array(levels, TEXT)
         meanings = _meanings(listed)
         alone = pa.array(~meanings.to_pandas().duplicated(keep=False))
         meant = listed.filter(alone).take(pc.index_in(_meanings(self.texts), meanings.filter(alone)))
@@ -53,7 +54,7 @@ class Cells:
 
     def positions(self, levels: tuple[str, ...]) -> NDArray[np.int32]:
         """For each distinct text its position in `levels`, or −1."""
-        return np.asarray(pc.index_in(self.texts, pa.array(levels, pa.large_string())).fill_null(-1))
+        return np.asarray(pc.index_in(self.texts, pa.array(levels, TEXT)).fill_null(-1))
 
 
 def _meanings(texts: pa.Array) -> pa.Array:
@@ -62,23 +63,15 @@ def _meanings(texts: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(plain, r"^(?:(-?\d+)\.0+|(-?\d+\.\d*[1-9])0+|(.+) 00:00:00)$", r"\1\2\3")
 
 
-def _is_single(dtype: object) -> bool:
-    """As a double, such a 0.1 would be spelled 0.10000000149."""
-    return getattr(dtype, "numpy_dtype", dtype) == np.float32
+def private_text(cell: object) -> str:
+    """The cell's `level_text`, except that no cell can raise, which would give away the row that holds it.
 
-
-def cell_text(cell: object) -> str:
-    if isinstance(cell, float | np.floating):
-        return (
-            BLANK if cell != cell else str(int(cell)) if cell.is_integer() and abs(float(cell)) < 2**63 else str(cell)
-        )
-    if cell is None or cell is pd.NA or cell is pd.NaT:
-        return BLANK
-    if isinstance(cell, datetime.datetime):
-        return cell.isoformat(" ", "seconds")[:19]
+    Amounts stay amounts: a duration is its seconds, a moment is on its own clock, and a huge float keeps its exponent.
+    """
     if isinstance(cell, datetime.timedelta):
-        return cell_text(cell.total_seconds())
-    if isinstance(cell, bytes):
-        return cell.decode(errors="replace")
-    # A lone surrogate would stop the run, and so give away the row that holds it.
-    return str(cell).encode(errors="replace").decode()
+        cell = cell.total_seconds()
+    elif isinstance(cell, datetime.datetime) and cell is not pd.NaT:
+        cell = cell.isoformat(" ", "seconds")[:19].removesuffix(" 00:00:00")
+    if not pd.api.types.is_hashable(cell) or (isinstance(cell, float) and abs(cell) >= 2**63):
+        cell = str(cell)
+    return (level_text(cell) or BLANK).encode(errors="replace").decode()

@@ -8,14 +8,17 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from leakgauge.data.grammar.numbers import DecimalMark
+from leakgauge.data.levels import Codes
+from leakgauge.data.sample import Floats
 from leakgauge.errors import InputError
 from leakgauge.synthesis.columns.cells import BLANK, Cells
 from leakgauge.synthesis.columns.domain import NUMBER, POOLED, Domain, Pieces, Values
-from leakgauge.synthesis.columns.notation import MOST_PLACES, DateNotation, Floats, Notation, NumberNotation
+from leakgauge.synthesis.columns.notation import MOST_PLACES, DateNotation, Notation, NumberNotation
 from leakgauge.synthesis.columns.ranges import Line, learn_pieces
-from leakgauge.synthesis.columns.shapes import CODE, Shape, best_notation, shapes_of
-from leakgauge.synthesis.privacy.budget import Budget, Codes
-from leakgauge.synthesis.schema import LISTED_TYPES, MOST_LEVELS, Column
+from leakgauge.synthesis.columns.shapes import CODE, Shape, best_notation, shapes_of, usual_decimal
+from leakgauge.synthesis.privacy.budget import Budget
+from leakgauge.synthesis.schema import LISTED_TYPES, MOST_LEVELS, Declaration
 
 NOTATION_SHARE, VALUE_SHARE, RANGE_SHARE = 0.12, 0.55, 0.85
 """Of a column's allowance. A numeric column, which alone needs a range, takes only part of the share for values."""
@@ -25,14 +28,14 @@ NUMBER_NEED = 0.35
 """How much of a category's share for common values a numeric column gets."""
 MOST_POINT_MASSES = 1000
 
-Key = TypeVar("Key", str, float)
+Candidate = TypeVar("Candidate", str, float)
 
 
 @dataclass
 class _Draft:
     """A column's private cells, and what has been learned of them so far."""
 
-    declared: Column
+    declared: Declaration
     cells: Cells
     notation: Notation | None = None
     numbers: Floats = field(default_factory=lambda: np.empty(0))
@@ -60,7 +63,12 @@ class _Draft:
 
 
 def discover(
-    cells: Sequence[Cells], declared: Sequence[Column], target: int | None, rows: int, budget: Budget
+    cells: Sequence[Cells],
+    declared: Sequence[Declaration],
+    target: int | None,
+    rows: int,
+    budget: Budget,
+    separator: str | None,
 ) -> tuple[list[Domain], list[Values]]:
     """Each column's public domain, and its private rows in those terms. `rows` is the noisy count."""
     drafts = [
@@ -73,7 +81,7 @@ def discover(
     ]
     total = allowance(len(drafts), rows, budget)
     per_column = total / len(drafts)
-    _learn_notations(drafts, budget, per_column * NOTATION_SHARE)
+    _learn_notations(drafts, budget, per_column * NOTATION_SHARE, separator)
     if target is not None and drafts[target].open and drafts[target].notation is None:
         _search("classes of the target", [drafts[target]], False, budget, total * CLASS_SHARE)
     _learn_common_values(drafts, budget, per_column * VALUE_SHARE)
@@ -86,7 +94,7 @@ def allowance(columns: int, rows: int, budget: Budget) -> float:
     return min(max(14 * math.sqrt(budget.scale(1 / columns) / max(rows, 1)), 0.1), 0.6)
 
 
-def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> None:
+def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float, separator: str | None) -> None:
     unsure = [draft for draft in drafts if draft.declared.type not in LISTED_TYPES and not draft.declared.format]
     shaped = [shapes_of(draft.cells.texts) for draft in unsure]
     votes = [positions[draft.cells.codes] for draft, (positions, _) in zip(unsure, shaped, strict=True)]
@@ -95,8 +103,9 @@ def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> 
         draft.declared.name: {shapes[code]: weight for code, weight in common.items()}
         for draft, (_, shapes), common in zip(unsure, shaped, found, strict=True)
     }
+    decimal = usual_decimal(weights.values(), separator) if separator else "."
     for draft in drafts:
-        draft.notation = _notation(draft.declared, weights.get(draft.declared.name, {}))
+        draft.notation = _notation(draft.declared, weights.get(draft.declared.name, {}), decimal)
         draft.numbers = np.full(len(draft.cells.texts), np.nan)
         if draft.notation is not None:
             words = draft.cells.positions(draft.declared.levels or ()) >= 0
@@ -104,14 +113,14 @@ def _learn_notations(drafts: Sequence[_Draft], budget: Budget, share: float) -> 
             draft.numbers = np.where(words, np.nan, numbers)
 
 
-def _notation(declared: Column, weights: dict[Shape, float]) -> Notation | None:
+def _notation(declared: Declaration, weights: dict[Shape, float], decimal: DecimalMark) -> Notation | None:
     if declared.type in (None, *LISTED_TYPES):
-        return None if CODE in weights else best_notation(weights)
+        return None if CODE in weights else best_notation(weights, decimal)
     if declared.format:
-        return DateNotation.of(declared.format)
+        return replace(DateNotation.of(declared.format), is_exact=True)
     if declared.type == "date":
-        return best_notation(weights, DateNotation) or DateNotation()
-    seen = best_notation(weights, NumberNotation)
+        return best_notation(weights, decimal, DateNotation) or DateNotation()
+    seen = best_notation(weights, decimal, NumberNotation)
     number = seen if isinstance(seen, NumberNotation) else NumberNotation(places=MOST_PLACES + 1)
     places = 0 if declared.type == "integer" else declared.decimals
     if places is None:
@@ -140,7 +149,7 @@ def _search(title: str, drafts: Sequence[_Draft], all_numbers_vote: bool, budget
         draft.point_masses |= _heaviest(points, MOST_POINT_MASSES - len(draft.point_masses))
 
 
-def _heaviest(weights: Mapping[Key, float], count: int) -> set[Key]:
+def _heaviest(weights: Mapping[Candidate, float], count: int) -> set[Candidate]:
     """Ties go by value, because the mapping's order is that of the rows."""
     return set(sorted(weights, key=lambda key: (-weights[key], key))[: max(count, 0)])
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.synthesis.columns.notation import Floats, Notation
+from leakgauge.data.sample import Floats
+from leakgauge.synthesis.columns.notation import Notation
 
 NUMBER, POOLED = -1, -2
 """In place of a level's position: the cell holds a number, or something that the domain does not list."""

@@ -12,11 +12,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from leakgauge.data.spellings import DecimalMark, parse_numbers
-
-Floats = NDArray[np.float64]
+from leakgauge.data.grammar.dates import parse_dates
+from leakgauge.data.grammar.numbers import DecimalMark, parse_numbers
+from leakgauge.data.sample import Floats
 
 MOST_PLACES = 6
 LARGEST = 1e100
@@ -35,6 +34,8 @@ class NumberNotation:
     """More than `MOST_PLACES` means continuous."""
     padded: int = 0
     """How many places are written even when they are zeros."""
+    lakhs: bool = False
+    """Whether digits above the thousands are grouped in twos."""
 
     @property
     def whole_units(self) -> bool:
@@ -45,7 +46,7 @@ class NumberNotation:
         return 10.0**self.places if self.whole_units else 1.0
 
     def read(self, texts: pa.Array) -> Floats:
-        return self.to_units(parse_numbers(pd.Series(pc.utf8_trim_whitespace(texts), dtype="str"), self.decimal))
+        return self.to_units(parse_numbers(pc.utf8_trim_whitespace(texts), self.decimal))
 
     def to_units(self, values: Floats) -> Floats:
         units = values.clip(-LARGEST, LARGEST) * self.units_per_one
@@ -63,8 +64,14 @@ class NumberNotation:
         for value in self.values(units).tolist():
             digits = format(abs(value), layout)
             digits = spare_zeros.sub("", digits) if spare_zeros else digits
+            digits = _in_lakhs(digits) if self.lakhs else digits
             texts.append(f"{'-' * (value < 0)}{self.prefix}{digits.translate(marks)}{self.suffix}")
         return texts
+
+
+def _in_lakhs(digits: str) -> str:
+    whole, point, fraction = digits.replace(",", "").partition(".")
+    return re.sub(r"(?<=\d)(?=(\d\d)*\d{3}$)", ",", whole) + point + fraction
 
 
 @dataclass(frozen=True, order=True)
@@ -77,6 +84,8 @@ class DateNotation:
     padded_hour: bool = True
     fraction: int = 0
     """Digits after the seconds. They are dropped on reading, and written as zeros."""
+    is_exact: bool = False
+    """Whether the format itself reads cells, as a schema's does. Otherwise it only puts day and month in order."""
 
     whole_units = True
 
@@ -84,13 +93,24 @@ class DateNotation:
     def of(cls, layout: str) -> "DateNotation":
         return cls(layout, 1 if "%S" in layout else 60 if "%H" in layout or "%I" in layout else DAY)
 
+    @property
+    def has_day(self) -> bool:
+        return "%y" in self.format.lower()
+
+    @property
+    def day_first(self) -> bool:
+        return self.format.find("%d") < self.format.find("%m")
+
     def read(self, texts: pa.Array) -> Floats:
         """A moment with an offset is moved to UTC, and a time of day counts from midnight."""
-        texts = pc.replace_substring_regex(pc.utf8_trim_whitespace(texts), r"(:\d\d)\.\d+", r"\1")
-        moments = pc.strptime(texts, self.format, "s", error_is_null=True)
-        seconds = moments.cast(pa.int64()).to_numpy(zero_copy_only=False).astype(float)
-        if self.format.startswith(("%H", "%I")) and "%d" not in self.format:
-            seconds %= DAY
+        texts = pc.utf8_trim_whitespace(texts)
+        moments = parse_dates(texts, self.day_first, clocks=not self.has_day).astype("M8[s]")
+        if self.is_exact:
+            whole_seconds = pc.replace_substring_regex(texts, r"(:\d\d)\.\d+", r"\1")
+            exact = pc.strptime(whole_seconds, self.format, "s", error_is_null=True).to_numpy(zero_copy_only=False)
+            moments = np.where(np.isnat(exact), moments, exact)
+        seconds = (moments - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        seconds = seconds if self.has_day else seconds % DAY
         return self.to_units(np.where(seconds >= FIRST_SECOND, seconds, np.nan))
 
     def to_units(self, values: Floats) -> Floats:
@@ -102,12 +122,11 @@ class DateNotation:
 
     def write(self, units: Floats) -> list[str]:
         layout = self.format.replace("%S", f"%S.{'0' * self.fraction}".rstrip(".")).replace("%z", "+00:00")
+        # A mark goes before each field that loses its leading zero, since `%-d` is not portable.
+        for directive in "dm" * (not self.padded) + "HI" * (not self.padded_hour):
+            layout = layout.replace(f"%{directive}", f"\x01%{directive}")
         texts = pd.DatetimeIndex(self.values(units).astype("datetime64[s]")).strftime(layout)
-        if not self.padded:
-            texts = texts.str.replace(r"(?<![\d:])0(?=\d[/. ,-])", "", regex=True)
-        if not self.padded_hour:
-            texts = texts.str.replace(r"(^| )0(\d:)", r"\1\2", regex=True)
-        return list(texts)
+        return list(texts.str.replace("\x010?", "", regex=True) if "\x01" in layout else texts)
 
 
 DIGIT_DATE = "%Y%m%d"

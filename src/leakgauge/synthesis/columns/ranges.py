@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from scipy.ndimage import binary_propagation
 from scipy.special import ndtri
 
+from leakgauge.data.sample import Floats
 from leakgauge.synthesis.columns.domain import Pieces
-from leakgauge.synthesis.columns.notation import LARGEST, Floats
+from leakgauge.synthesis.columns.notation import LARGEST
 from leakgauge.synthesis.privacy.budget import Budget
 
 ROUNDS = 4

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from leakgauge.synthesis.marginals.tables import Marginal, Rows, at_each_resolution, size_of
-from leakgauge.synthesis.privacy.budget import Budget, Floats, Noisy
+from leakgauge.data.sample import Floats
+from leakgauge.synthesis.marginals.tables import CodedRows, Marginal, at_each_resolution, size_of
+from leakgauge.synthesis.privacy.budget import Budget, Noisy
 
 CHOICE_SHARE = 0.12
 """Of each step, for choosing a marginal. The rest measures it."""
@@ -18,7 +19,7 @@ NOISE_PRICE, IDLE_PRICE = 0.15, 0.33
 
 
 class Curator:
-    def __init__(self, private: Rows, noisy_rows: int, budget: Budget) -> None:
+    def __init__(self, private: CodedRows, noisy_rows: int, budget: Budget) -> None:
         self.noisy_rows = noisy_rows
         self._private, self._budget = private, budget
         self._scouted = min(SCOUT_ROWS / noisy_rows, 1)

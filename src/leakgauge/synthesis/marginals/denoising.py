@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from leakgauge.synthesis.privacy.budget import Floats, Noisy
+from leakgauge.data.sample import Floats
+from leakgauge.synthesis.privacy.budget import Noisy
 
 _STEPS = 2.0 ** np.arange(-5, 7.1, 0.5)
 RATIOS = np.concatenate([[0, 1, 1], _STEPS])

@@ -10,7 +10,7 @@ from leakgauge.synthesis.marginals.curator import Curator
 from leakgauge.synthesis.marginals.network import grow_network
 from leakgauge.synthesis.marginals.refinement import refine
 from leakgauge.synthesis.marginals.sampling import draw_within, herd
-from leakgauge.synthesis.marginals.tables import Marginal, Rows, View, other_columns
+from leakgauge.synthesis.marginals.tables import CodedRows, Marginal, View, other_columns
 from leakgauge.synthesis.marginals.variables import measure_variable
 from leakgauge.synthesis.privacy.budget import Budget
 
@@ -40,7 +40,7 @@ def generate(
     variables, curator = real.variables, Curator(real, noisy_rows, budget)
 
     everyone = np.zeros(np.clip(2 * rows, *POPULATION), np.intp)
-    population = Rows(variables, {}, len(everyone))
+    population = CodedRows(variables, {}, len(everyone))
     if target is not None:
         population.cells[target] = draw_within(everyone, variables[target].table, rng)
     known: list[Marginal] = [
@@ -57,7 +57,7 @@ def generate(
 
 def _count_columns(
     domains: Sequence[Domain], private: Sequence[Values], target: int | None, rows: int, budget: Budget, share: float
-) -> tuple[Rows, View]:
+) -> tuple[CodedRows, View]:
     """The private rows as cells, and the groups of the target. Without a target there is one group."""
     share /= len(domains)
     size = len(private[0].levels)
@@ -77,10 +77,10 @@ def _count_columns(
         if column != target:
             measured[column] = measure_variable(domain, values, groups, group_rows, budget, share)
     variables = [measured[column][0] for column in range(len(domains))]
-    return Rows(variables, {column: cells for column, (_, cells) in measured.items()}, size), root
+    return CodedRows(variables, {column: cells for column, (_, cells) in measured.items()}, size), root
 
 
-def _coarse_pairs(population: Rows, root: View, rng: np.random.Generator) -> list[Marginal]:
+def _coarse_pairs(population: CodedRows, root: View, rng: np.random.Generator) -> list[Marginal]:
     """Balancing these too keeps chance interactions out of a small output, where a model would learn them."""
     variables = population.variables
     views = [View(column, min(BALANCED_GROUPS, variables[column].size)) for column in other_columns(variables, root)]

@@ -9,12 +9,13 @@ from itertools import combinations
 
 import numpy as np
 
+from leakgauge.data.sample import Floats
 from leakgauge.synthesis.marginals.curator import CHOICE_SHARE, Curator
 from leakgauge.synthesis.marginals.denoising import normalised, shrink
 from leakgauge.synthesis.marginals.sampling import draw_within
-from leakgauge.synthesis.marginals.tables import Marginal, Rows, View, at_each_resolution
+from leakgauge.synthesis.marginals.tables import CodedRows, Marginal, View, at_each_resolution
 from leakgauge.synthesis.marginals.variables import Variable
-from leakgauge.synthesis.privacy.budget import Floats, Noisy
+from leakgauge.synthesis.privacy.budget import Noisy
 
 MOST_PARENTS = 3
 WIDE = 30
@@ -23,7 +24,7 @@ FITTING_ROUNDS = 20
 
 
 def grow_network(
-    curator: Curator, population: Rows, target: View, share: float, rng: np.random.Generator
+    curator: Curator, population: CodedRows, target: View, share: float, rng: np.random.Generator
 ) -> list[Marginal]:
     """Add every other column to `population`, which holds the target. Returns the marginals that were measured."""
     variables = population.variables

@@ -6,18 +6,19 @@ from itertools import combinations
 
 import numpy as np
 
+from leakgauge.data.levels import Codes
+from leakgauge.data.sample import Floats
 from leakgauge.synthesis.marginals.curator import CHOICE_SHARE, Curator
 from leakgauge.synthesis.marginals.denoising import shrink
 from leakgauge.synthesis.marginals.tables import (
+    CodedRows,
     Marginal,
-    Rows,
     View,
     at_each_resolution,
     other_columns,
     shape_of,
     size_of,
 )
-from leakgauge.synthesis.privacy.budget import Codes, Floats
 
 GENERATIONS = 2
 MARGINALS_PER_COLUMN = 0.8
@@ -29,7 +30,7 @@ LARGEST_FACTOR = 4
 
 def refine(
     curator: Curator,
-    population: Rows,
+    population: CodedRows,
     target: View,
     known: Sequence[Marginal],
     share: float,

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from leakgauge.data.levels import Codes
+from leakgauge.data.sample import Floats, Indices
 from leakgauge.synthesis.marginals.denoising import normalised
-from leakgauge.synthesis.privacy.budget import Codes, Floats
-
-Indices = NDArray[np.intp]
 
 CONTENDERS = 64
 HERDING_STEPS = 1000

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leakgauge.synthesis.marginals.sampling import Indices
+from leakgauge.data.levels import Codes
+from leakgauge.data.sample import Indices
 from leakgauge.synthesis.marginals.variables import Variable
-from leakgauge.synthesis.privacy.budget import Codes
 
 RESOLUTIONS = (3, 6, 10, 18, 48)
 MOST_CELLS = 5000
@@ -48,7 +48,7 @@ def other_columns(variables: Sequence[Variable], target: View) -> list[int]:
     return [column for column in varying if column != target.column or target.size == 1]
 
 
-class Rows:
+class CodedRows:
     """Private or synthetic rows, as a cell of each variable."""
 
     def __init__(self, variables: Sequence[Variable], cells: dict[int, Codes], size: int) -> None:
@@ -58,8 +58,8 @@ class Rows:
     def __len__(self) -> int:
         return self._size
 
-    def take(self, rows: Indices) -> "Rows":
-        return Rows(self.variables, {column: cells[rows] for column, cells in self.cells.items()}, len(rows))
+    def take(self, rows: Indices) -> "CodedRows":
+        return CodedRows(self.variables, {column: cells[rows] for column, cells in self.cells.items()}, len(rows))
 
     def index(self, marginal: Marginal) -> Codes:
         """Each row's position in the flattened marginal."""

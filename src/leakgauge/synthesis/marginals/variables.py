@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from leakgauge.data.levels import Codes
+from leakgauge.data.sample import Floats, Indices
 from leakgauge.synthesis.columns.domain import NUMBER, POOLED, Domain, Values
 from leakgauge.synthesis.marginals.denoising import normalised, shrink
-from leakgauge.synthesis.marginals.sampling import Indices, draw_within
-from leakgauge.synthesis.privacy.budget import Budget, Codes, Floats, Noisy
+from leakgauge.synthesis.marginals.sampling import draw_within
+from leakgauge.synthesis.privacy.budget import Budget, Noisy
 
 RUN_SIGMAS = 10
 """Neighbouring pieces join until a run holds about this many σ of rows."""

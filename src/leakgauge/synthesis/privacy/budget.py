@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
+from leakgauge.data.levels import Codes
+from leakgauge.data.sample import Floats
 from leakgauge.synthesis.privacy.accounting import zcdp_rho
 from leakgauge.synthesis.privacy.noise import Counts, Noise
-
-Codes = NDArray[np.integer]
-Floats = NDArray[np.float64]
 
 SEARCHES = 4
 """How many searches for common values share half of δ. The other half converts ρ to ε."""

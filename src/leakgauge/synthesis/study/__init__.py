@@ -1,1 +1,1 @@
-"""The methods and metrics of the synthesis study. Its noise is seeded and its data public: nothing here is private."""
+"""The type that a generator hands to a study. Users' generators import it from here."""

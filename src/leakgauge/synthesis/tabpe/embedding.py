@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from leakgauge.synthesis.tabpe.features import Categorical, Features, Matrix, Numeric
+from leakgauge.synthesis.tabpe.features import Categorical, Matrix, Numeric, RowSpace
 
 ONE_HOT_WEIGHT = 1 / 3
 FLOAT32_INTEGERS = 2**24
@@ -87,11 +87,11 @@ def plain_coordinates(feature: Categorical | Numeric) -> Coordinates:
     return OneHot(feature.levels) if isinstance(feature, Categorical) else MinMax(feature.low, feature.high)
 
 
-def plain_embedding(features: Features) -> Embedding:
+def plain_embedding(features: RowSpace) -> Embedding:
     return {name: (plain_coordinates(feature),) for name, feature in features.items()}
 
 
-def exact_embedding(features: Features) -> Embedding:
+def exact_embedding(features: RowSpace) -> Embedding:
     """The plain embedding on the finest grid at which float32 computes every squared distance without rounding.
 
     Otherwise one added row can move hundreds of tied votes, where the guarantee allows it one.
@@ -102,7 +102,7 @@ def exact_embedding(features: Features) -> Embedding:
     return {name: (OnGrid(plain_coordinates(feature), steps),) for name, feature in features.items()}
 
 
-def embed(embedding: Embedding, features: Features, rows: Matrix) -> NDArray[np.float32]:
+def embed(embedding: Embedding, features: RowSpace, rows: Matrix) -> NDArray[np.float32]:
     columns = dict(zip(features, rows.T, strict=True))
     blocks = [
         part.coordinates(part.compute(columns)) if isinstance(part, Derived) else part(columns[name])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.synthesis.tabpe.embedding import Embedding, embed
-from leakgauge.synthesis.tabpe.features import Features, Matrix, draw_rows, vary_rows
+from leakgauge.synthesis.tabpe.features import Matrix, RowSpace, draw_rows, vary_rows
 from leakgauge.synthesis.tabpe.voting import Voters
 
 STEPS = 30
@@ -40,7 +40,7 @@ def apportion(weights: NDArray[Any], total: int) -> NDArray[np.intp]:
 def evolve(
     classes: Sequence[Matrix],
     sizes: Sequence[int],
-    features: Features,
+    features: RowSpace,
     embedding: Embedding,
     add_noise: Callable[[NDArray[np.int64]], NDArray[Any]],
     rng: np.random.Generator,
@@ -65,7 +65,7 @@ def evolve(
 
 
 def _next_population(
-    population: Population, votes: NDArray[Any], step: int, features: Features, rng: np.random.Generator
+    population: Population, votes: NDArray[Any], step: int, features: RowSpace, rng: np.random.Generator
 ) -> Population:
     size, rate = len(population.selected), variation_rate(step)
     if step <= SAMPLING_STEPS:

@@ -37,13 +37,13 @@ class Numeric:
         return (moved.round() if self.whole else moved).clip(self.low, self.high)
 
 
-Features: TypeAlias = Mapping[str, Categorical | Numeric]
+RowSpace: TypeAlias = Mapping[str, Categorical | Numeric]
 
 
-def draw_rows(features: Features, count: int, rng: np.random.Generator) -> Matrix:
+def draw_rows(features: RowSpace, count: int, rng: np.random.Generator) -> Matrix:
     return np.column_stack([feature.draw(count, rng) for feature in features.values()])
 
 
-def vary_rows(features: Features, rows: Matrix, rate: float, rng: np.random.Generator) -> Matrix:
+def vary_rows(features: RowSpace, rows: Matrix, rate: float, rng: np.random.Generator) -> Matrix:
     pairs = zip(features.values(), rows.T, strict=True)
     return np.column_stack([feature.vary(values, rate, rng) for feature, values in pairs])

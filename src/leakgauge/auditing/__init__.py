@@ -1,0 +1,1 @@
+"""Auditing a table: whether a score on it is real."""

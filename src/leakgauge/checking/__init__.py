@@ -1,0 +1,1 @@
+"""Checking code for leaks by its behaviour."""

@@ -1,1 +1,0 @@
-"""The audit of a table: which columns inflate a CV score, and by how much."""

@@ -1,1 +1,0 @@
-"""Running jobs: the worker pool, code digests, atomic writes."""

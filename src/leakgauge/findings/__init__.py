@@ -1,0 +1,1 @@
+"""What every feature reports, and the one renderer that shows it."""

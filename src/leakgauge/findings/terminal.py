@@ -1,0 +1,134 @@
+"""Blocks as text in a terminal or a log, and the progress of long work."""
+
+import io
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from leakgauge.findings.blocks import ALARMING_CELLS, Block, Bullets, Facts, Grid, Heading, Listing, Paragraph
+from leakgauge.findings.wording import visible
+
+PIPED_WIDTH = 110
+PIPED_TABLE_WIDTH = 200
+"""Wider than the prose, so that a search of a log finds a long name whole."""
+NARROWEST_NAME = 12
+GUTTER = 2
+_STYLES = {"plain": "", "note": "dim", "strong": "bold", "alert": "bold red"}
+
+
+def show(blocks: Sequence[Block]) -> None:
+    """On standard output."""
+    console = Console()
+    if console.is_terminal:
+        print_blocks(blocks, console)
+    else:
+        print(as_text(blocks))
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    text = io.StringIO()
+    print_blocks(blocks, Console(file=text, width=PIPED_WIDTH, force_terminal=False, force_jupyter=False))
+    return "\n".join(line.rstrip() for line in text.getvalue().strip("\n").split("\n"))
+
+
+def print_blocks(blocks: Sequence[Block], console: Console) -> None:
+    def hanging(lead: str, text: str) -> None:
+        lines = Text(visible(text)).wrap(console, max(console.width - len(lead), NARROWEST_NAME), overflow="fold")
+        for position, line in enumerate(lines):
+            line.rstrip()
+            console.print(Text(" " * len(lead) if position else lead) + line, soft_wrap=True)
+
+    for position, block in enumerate(blocks):
+        gap = "\n" if position and not isinstance(blocks[position - 1], Heading) else ""
+        match block:
+            case Heading(text):
+                console.print(Text(gap + visible(text), "bold"))
+            case Paragraph(text, tone):
+                console.print(Text(gap * (tone != "note") + visible(text), _STYLES[tone]))
+            case Bullets(items, title):
+                console.print(Text(gap + visible(title), "bold"), end="\n" if title else "")
+                for item in items:
+                    hanging("- ", item)
+            case Facts(pairs):
+                for term, text in pairs:
+                    hanging(f"  {term:<{max(len(term) for term, _ in pairs) + GUTTER}}", text)
+            case Grid(header, rows) if rows:
+                width = console.width if console.is_terminal else PIPED_TABLE_WIDTH
+                header, *rows = ([*map(visible, row)] for row in [header, *rows])
+                console.print(gap, end="")
+                for part in _parts(replace(block, header=header, rows=rows), width):
+                    console.print(_table(part, width), crop=False)
+            case Listing(code):
+                console.print(Text(gap + code), soft_wrap=True)
+
+
+def _parts(grid: Grid, width: int) -> Iterator[Grid]:
+    """Where the figures do not fit side by side, the rest go below, under the same names."""
+    room = width - min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), NARROWEST_NAME)
+    parts: list[list[int]] = []
+    used = room
+    for position, cells in enumerate(_folded_widths(grid), start=1):
+        if used + cells + GUTTER > room:
+            parts.append([0])
+            used = 0
+        parts[-1].append(position)
+        used += cells + GUTTER
+    for part in parts:
+        header, *rows = (tuple(row[position] for position in part) for row in [grid.header, *grid.rows])
+        yield Grid(header, rows)
+
+
+def _folded_widths(grid: Grid) -> list[int]:
+    """Of each column of figures, with its heading folded between words."""
+    _, *columns = zip(grid.header, *grid.rows, strict=True)
+    return [max(map(cell_len, [*title.split(), *cells])) for title, *cells in columns]
+
+
+def _table(grid: Grid, width: int) -> RichTable:
+    """Only names and headings are folded to fit: a figure is never cut."""
+    titles, rows = grid.header[1:], [row[1:] for row in grid.rows]
+    columns = list(zip(titles, *rows, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    if sum(widths) + GUTTER * len(widths) + max(cell_len(row[0]) for row in grid.rows) > width:
+        widths = _folded_widths(grid)
+    others = sum(widths) + GUTTER * len(widths)
+    name_width = min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), max(width - others, NARROWEST_NAME))
+    table = RichTable(
+        box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, width=name_width + others
+    )
+    table.add_column(Text(grid.header[0]), overflow="fold", width=name_width)
+    for position, (title, cells) in enumerate(zip(titles, widths, strict=True), start=1):
+        table.add_column(Text(title), justify="right" if grid.holds_figures(position) else "left", width=cells)
+    for name, *figures in grid.rows:
+        table.add_row(Text(name), *(Text(cell, _STYLES["alert"] if cell in ALARMING_CELLS else "") for cell in figures))
+    return table
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """On standard error: a bar in a terminal, and a line for each quarter in a log."""
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    console = Console(stderr=True, force_jupyter=False)
+    columns = "Fitting", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=console, transient=True, refresh_per_second=2, redirect_stdout=False)
+    task = bar.add_task("")
+
+    def advance(done: int, total: int) -> None:
+        if console.is_terminal:
+            bar.update(task, completed=done, total=total)
+            bar.start()
+        elif 4 * done // total > 4 * (done - 1) // total:
+            console.print(f"Fitting: {done} of {total} jobs done", highlight=False)
+
+    try:
+        yield advance
+    finally:
+        if console.is_terminal:
+            bar.stop()

@@ -1,0 +1,1 @@
+"""Judging a released table beside the real one."""

@@ -1,1 +1,0 @@
-"""Figures, terminal tables and HTML."""

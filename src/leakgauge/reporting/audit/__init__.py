@@ -1,1 +1,0 @@
-"""An audit as words, tables, figures and files."""
