@@ -16,6 +16,7 @@ from leakgauge.studies.engine.plan import Plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "config/README.md", ROOT / "results/README.md"]
+RELEASES = ["4bd756a"]
 # One script for a page, so that its Python blocks share names and its shell blocks run between them.
 RUN_SHELL = "import subprocess as _shell; _shell.run(['bash', '-e', '-o', 'pipefail', '-c', {!r}], check=True)"
 
@@ -32,6 +33,25 @@ def name(page):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page, "python", "bash")), ids=name)
 def test_examples_run(page, tmp_path):
+    run_examples(page, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("commit", RELEASES)
+def test_the_examples_of_a_release_still_run(commit, tmp_path):
+    archive = subprocess.run(["git", "archive", commit, "README.md", "docs"], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"this copy of the project lacks commit {commit}")
+    subprocess.run(["tar", "-x"], cwd=tmp_path, input=archive.stdout, check=True)
+    for page in sorted(tmp_path.rglob("*.md")):
+        today = ROOT / page.relative_to(tmp_path)
+        # Examples that today's page still has are run by the test above.
+        if not today.exists() or blocks(page, "python", "bash") != blocks(today, "python", "bash"):
+            (folder := tmp_path / page.stem).mkdir()
+            run_examples(page, folder)
+
+
+def run_examples(page, tmp_path):
     steps = [
         code if language == "python" else RUN_SHELL.format(code) for language, code in blocks(page, "python", "bash")
     ]

@@ -25,7 +25,7 @@ TEXT = {
     "separate objects": lambda values: pd.Series(pa.array(values).to_pylist(), dtype=object),
     "numpy text": lambda values: np.array([values, values]).T[:, :1],
     "pandas": pd.Series,
-    "categorical": pd.Categorical,
+    "categorical": lambda values: pd.Categorical(pd.array(values, "string[pyarrow]")),
     "polars": pl.Series,
     "polars categorical": lambda values: pl.Series(values, dtype=pl.Categorical),
     "arrow chunks": chunked,

@@ -92,7 +92,9 @@ def test_agrees_with_scikit_learn_on_new_rows(task):
 def test_agrees_with_scikit_learn_on_training_rows_when_the_prior_plays_no_part():
     x, y, _ = draw(0, "binary")
     cv = StratifiedKFold(5, shuffle=True, random_state=3)
-    theirs = preprocessing.TargetEncoder(smooth=0.0, cv=cv).fit_transform(x[:, None], y)
+    theirs = np.empty((len(x), 1))
+    for seen, held in cv.split(x, y):
+        theirs[held] = preprocessing.TargetEncoder(smooth=0.0).fit(x[seen, None], y[seen]).transform(x[held, None])
     assert_allclose(TargetEncoder(smoothing=0, cv=cv).fit_transform(x[:, None], y), theirs)
 
 

@@ -43,7 +43,9 @@ def test_t_interval_by_hand():
 @pytest.mark.parametrize("seed", range(3))
 def test_bootstrap_matches_scipy(seed):
     values = np.random.default_rng(seed).exponential(size=20)
-    expected = stats.bootstrap([values], np.mean, n_resamples=10_000, method="percentile", rng=42).confidence_interval
+    expected = stats.bootstrap(
+        [values], np.mean, n_resamples=10_000, method="percentile", random_state=np.random.default_rng(42)
+    ).confidence_interval
     interval = ours.seed_interval(values)
     assert (interval.low, interval.high) == pytest.approx(expected)
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
+from rich.padding import Padding
 from rich.table import Table as RichTable
 from rich.text import Text
 
@@ -99,14 +100,15 @@ def _table(grid: Grid, width: int) -> RichTable:
         widths = _folded_widths(grid)
     others = sum(widths) + GUTTER * len(widths)
     name_width = min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), max(width - others, NARROWEST_NAME))
-    table = RichTable(
-        box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, width=name_width + others
-    )
+    # The gutter is in the cells, since versions of rich count padding differently.
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
     table.add_column(Text(grid.header[0]), overflow="fold", width=name_width)
     for position, (title, cells) in enumerate(zip(titles, widths, strict=True), start=1):
-        table.add_column(Text(title), justify="right" if grid.holds_figures(position) else "left", width=cells)
+        justify: JustifyMethod = "right" if grid.holds_figures(position) else "left"
+        table.add_column(Padding(Text(title, justify=justify), (0, 0, 0, 1)), justify=justify, width=cells + 1)
     for name, *figures in grid.rows:
-        table.add_row(Text(name), *(Text(cell, _STYLES["alert"] if cell in ALARMING_CELLS else "") for cell in figures))
+        cells_of_row = (Text(f" {cell}", _STYLES["alert"] if cell in ALARMING_CELLS else "") for cell in figures)
+        table.add_row(Text(name), *cells_of_row)
     return table
 
 

@@ -103,6 +103,8 @@ def _read(stream: IO[bytes], name: str, wishes: _Wishes) -> Table:
         if {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist()):
             member = _only_member([entry.filename for entry in archive.infolist() if not entry.is_dir()])
             return _read(io.BytesIO(read_whole(archive.open(member))), member, wishes)
+        for entry in archive.infolist():  # A workbook's parser does not verify checksums, and would stop early.
+            read_whole(archive.open(entry))
     if starts(rb".{257}ustar"):
         with tarfile.open(fileobj=stream) as tape:
             member = _only_member([entry.name for entry in tape if entry.isfile()])

@@ -146,7 +146,7 @@ class _Head:
         self.totals = np.where(totals > 0, totals, 1)[:, 0].astype(np.float32)
         self.parameters = _flat(layers).astype(np.float32)
         views = np.split(self.parameters, np.cumsum([layer[0].size for layer in layers[:-1]]), axis=1)
-        self.layers = [view.reshape(layer.shape, copy=False) for view, layer in zip(views, layers, strict=True)]
+        self.layers = [view.reshape(layer.shape) for view, layer in zip(views, layers, strict=True)]
         self.offsets = generator.normal(size=(HIDDEN, 1)).astype(np.float32) / 2
         self.at_zero = np.tanh(self.offsets)
         self.mean, self.square = np.zeros_like(self.parameters), np.zeros_like(self.parameters)
@@ -159,11 +159,14 @@ class _Head:
         np.tanh(hidden, out=hidden)
         errors = (self._predict(direct @ inputs + outer @ hidden + (bias - outer @ self.at_zero)) - outcomes) * weights
         error_sums = errors.sum(axis=2, keepdims=True)
-        outer_gradient = errors @ hidden.mT - error_sums * self.at_zero.T
+        outer_gradient = errors @ hidden.swapaxes(1, 2) - error_sums * self.at_zero.T
         hidden_errors = np.subtract(1, np.square(hidden, out=hidden), out=hidden)
         hidden_errors *= _back(outer, errors)
-        slopes: Singles = _back(direct, errors) + inner.mT @ hidden_errors
-        gradient = _flat([errors @ inputs.mT, hidden_errors @ inputs.mT, outer_gradient, error_sums]) / self.totals
+        slopes: Singles = _back(direct, errors) + inner.swapaxes(1, 2) @ hidden_errors
+        gradient = (
+            _flat([errors @ inputs.swapaxes(1, 2), hidden_errors @ inputs.swapaxes(1, 2), outer_gradient, error_sums])
+            / self.totals
+        )
         self.steps += 1
         rate = HEAD_RATE * (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         self.mean += 0.1 * (gradient - self.mean)
@@ -182,7 +185,7 @@ class _Head:
 
 def _back(layer: Singles, errors: Singles) -> Singles:
     # matmul is slow where its inner size is 1.
-    return layer.mT * errors if errors.shape[1] == 1 else layer.mT @ errors
+    return layer.swapaxes(1, 2) * errors if errors.shape[1] == 1 else layer.swapaxes(1, 2) @ errors
 
 
 def _flat(layers: Sequence[NDArray[Any]]) -> NDArray[Any]:

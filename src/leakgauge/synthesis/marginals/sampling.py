@@ -39,7 +39,9 @@ def herd(tables: Sequence[Codes], weights: Floats, count: int, rng: np.random.Ge
         return drawn
     shares = [np.bincount(cells, weights) / weights.sum() for cells in tables]
     offsets = np.cumsum([0, *map(len, shares)])
-    cells = np.column_stack([(table + offset).astype(np.int32) for table, offset in zip(tables, offsets, strict=False)])
+    cells = np.column_stack(
+        [table.astype(np.int32) + int(offset) for table, offset in zip(tables, offsets, strict=False)]
+    )
     expected = np.concatenate(shares)
     lag = np.zeros(len(expected))
     picks = []
