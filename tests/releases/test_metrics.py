@@ -70,3 +70,10 @@ def test_a_pair_shows_dependence_that_single_columns_hide():
     same, flipped = pd.Series(["a", "b"]), pd.Series(["b", "a"])
     assert binned(same, flipped).distance == 0
     assert binned(same, same).joint(binned(same, flipped)).distance == 1
+
+
+def test_wasserstein_of_samples_of_unequal_size():
+    rng = np.random.default_rng(0)
+    reference, other = np.vstack([[0, 0], [1, 1], rng.random((69, 2))]), rng.random((59, 2))
+    reference[:, 1], other[:, 1] = reference[:, 0], other[:, 0]
+    assert k_way_distance(reference, other, 2) == pytest.approx(2**0.5 * k_way_distance(reference, other, 1))

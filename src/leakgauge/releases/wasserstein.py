@@ -12,6 +12,7 @@ from scipy.stats import wasserstein_distance
 from leakgauge.data.sample import Floats, Indices
 
 MOST_MATCHED = 4000
+PRICE_STAGES, PRICE_STEPS = 5, 30
 
 
 def k_way_distance(reference: Floats, other: Floats, ways: int) -> float:
@@ -40,8 +41,26 @@ def _distance(first: Floats, second: Floats) -> float:
 def _transport(costs: Floats, supply: Indices, demand: Indices) -> float:
     """The least cost of moving whole units of mass: by matching them if they are few, or as a linear program."""
     if supply.sum() <= MOST_MATCHED:
-        costs = costs.repeat(supply, axis=0).repeat(demand, axis=1)
-        return float(costs[linear_sum_assignment(costs)].sum())
+        sources, sinks = np.repeat(np.arange(len(supply)), supply), np.repeat(np.arange(len(demand)), demand)
+        _, matched = linear_sum_assignment(_less_prices(costs, supply, demand)[sources].take(sinks, axis=1))
+        return float(costs[sources, sinks[matched]].sum())
     sent = sparse.kron(sparse.eye(len(supply)), np.ones(len(demand)))
     received = sparse.kron(np.ones(len(supply)), sparse.eye(len(demand)))
     return float(linprog(costs.ravel(), A_eq=sparse.vstack([sent, received]), b_eq=np.append(supply, demand)).fun)
+
+
+def _less_prices(costs: Floats, supply: Indices, demand: Indices) -> Floats:
+    """A price for each row and column changes no best matching. Sinkhorn's, being nearly right, shorten the search."""
+    blur, given, wanted = float(costs.max()) / 10, supply.astype(np.float32), demand.astype(np.float32)
+    for _ in range(PRICE_STAGES):
+        kernel, by_column = (
+            np.exp((costs.astype(np.float32) / -blur).clip(-30, 30), dtype=np.float32),
+            np.ones_like(wanted),
+        )
+        for _ in range(PRICE_STEPS):
+            by_row = 1 / (kernel @ (by_column * wanted))
+            by_column = 1 / ((by_row * given) @ kernel)
+        costs = costs - blur * np.log(by_row)[:, None]
+        costs -= blur * np.log(by_column)
+        blur /= 3
+    return costs
