@@ -121,7 +121,8 @@ def error_rates(task: str, tables: int, rows: int = 2_000) -> None:
         table = pd.DataFrame({name: rng.integers(levels, size=rows) for name, levels in sizes.items()})
         y = table["signal, 4 levels"] / 2 + rng.normal(size=rows)
         problem = read_case(table.assign(y=y > 1.3 if task == "binary" else y), AuditOptions("y")).data
-        fits = [fit_columns(problem, list(sizes), s) for s in split_seeds(seed, plan_effort(problem, 3).column_splits)]
+        effort = plan_effort(problem, 3)
+        fits = [fit_columns(problem, effort, each) for each in split_seeds(seed, effort.column_splits)]
         gaps = np.array([[scores.gap for _, scores in split] for split in fits])
         judged += [{"name": name, **vars(each)} for name, each in judge(dict(zip(sizes, gaps.T, strict=True))).items()]
     print(f"| column | called inflated, of {tables} | mean gap | mean detectable gap |\n|---|--:|--:|--:|")

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from leakgauge.auditing.audit import audit
     from leakgauge.checking.check import check
     from leakgauge.data.typed_frame import read_table
+    from leakgauge.evaluation.copies import find_copies
+    from leakgauge.evaluation.folds import forward_folds
     from leakgauge.findings.finding import Finding
     from leakgauge.findings.report import Report
     from leakgauge.releases.evaluate import evaluate
@@ -28,6 +30,8 @@ __all__ = [
     "check",
     "encoders",
     "evaluate",
+    "find_copies",
+    "forward_folds",
     "read_table",
     "synthesize",
     "testing",
@@ -38,6 +42,8 @@ _MODULES = {
     "audit": "auditing.audit",
     "check": "checking.check",
     "evaluate": "releases.evaluate",
+    "find_copies": "evaluation.copies",
+    "forward_folds": "evaluation.folds",
     "read_table": "data.typed_frame",
     "synthesize": "synthesis.synthesize",
 }

@@ -55,6 +55,11 @@ WRITERS = {
     "t.parquet.gz": lambda path: path.write_bytes(gzip.compress(FRAME.to_parquet())),
     "records.json": lambda path: FRAME.to_json(path, orient="records"),
     "columns.json": FRAME.to_json,
+    "index.json": lambda path: FRAME.to_json(path, orient="index"),
+    "titled.tsv": lambda path: path.write_text("Survey\n" + FRAME.fillna("").to_csv(sep="\t", index=False)),
+    "joined.csv": lambda path: path.write_text(
+        "".join(f"\ufeff{part.to_csv(index=False)}" for part in (FRAME[:9], FRAME[9:]))
+    ),
     "split.json": lambda path: FRAME.to_json(path, orient="split"),
     "table.json": lambda path: FRAME.to_json(path, orient="table", index=False),
     "t.jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True),
@@ -117,7 +122,7 @@ def test_an_archive_of_two_tables_names_them(tmp_path):
         read_table(tmp_path / "t.zip")
 
 
-@pytest.mark.parametrize("word", ["Été", "SÍ", "≥65", "Ñ", "µg", "€", "°C", "店"])
+@pytest.mark.parametrize("word", ["Été", "SÍ", "≥65", "Ñ", "µg", "€", "°C", "店", "~{ab~}", "a\x1fb"])
 @pytest.mark.parametrize("rows", [3, 30_000])
 def test_utf8_is_read_as_written(tmp_path, word, rows):
     (tmp_path / "t.csv").write_text("group,n\n" + "plain,1\n" * rows + f"{word},2\n", encoding="utf-8")
@@ -136,6 +141,7 @@ def test_utf8_is_read_as_written(tmp_path, word, rows):
         ("full name", "Ann Lee{}", ["Ann Lee0"]),
         ("a b", "1,5 {},5", [1.5, 0.5]),
         ("said,n", '"say \\"hi\\"",{}', ['say "hi"', 0]),
+        ("a|b,y", "1|{},yes", ["1|0", "yes"]),
         ("PAR1,PAR2", "x,{}", ["x", 0]),
     ],
 )
@@ -182,6 +188,19 @@ def test_a_spreadsheets_errors_are_blank_and_counted(tmp_path, step):
     rows = [["ab"[row % 2], "#DIV/0!" if row < 9 else row * step, row % 3 == 0] for row in range(60)]
     report = audit(workbook(tmp_path / "t.xlsx", data=[["kind", "ratio", "y"], *rows]), "y", quick=True)
     assert report.to_dict()["unread_cells"] == {"ratio": 9}
+
+
+def test_a_spreadsheets_error_in_the_target_is_no_class(tmp_path):
+    rows = [[row % 4, "ab"[row % 3 == 0] if row else "#DIV/0!"] for row in range(60)]
+    report = audit(workbook(tmp_path / "t.xlsx", data=[["x", "y"], *rows]), "y", quick=True).to_dict()
+    assert (report["classes"], report["rows_without_target"]) == (["a", "b"], 1)
+
+
+def test_codes_keep_their_zeros_and_letters(tmp_path):
+    pd.DataFrame({"zip": ["02134", "2134"], "n": 1}).to_parquet(tmp_path / "parts", partition_cols=["zip"])
+    assert sorted(read_table(tmp_path / "parts")["zip"]) == ["02134", "2134"]
+    (tmp_path / "t.csv").write_text("well,n\n1E1,1\n10,1\n0E12,1\n")
+    assert read_table(tmp_path / "t.csv")["well"].tolist() == ["1E1", "10", "0E12"]
 
 
 @pytest.mark.parametrize("records", [[{"a": 1}, {"a": 2, "Ann Lee": 3}], {"Ann Lee": {"a": 1}, "Bo": {"a": 2}}])

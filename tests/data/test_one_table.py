@@ -137,3 +137,10 @@ def test_polars_categories_and_infinite_dates_are_synthesized():
     made = synthesize(frame.with_columns(size=pl.Series(sizes, dtype=pl.Enum(["S", "L"]))), 8)
     assert set(made["kind"]) == set(made["size"]) == {"S", "L"}
     assert made["day"].isna().mean() == pytest.approx(1 / 31, abs=0.02)
+
+
+def test_a_release_of_zoned_days_and_text_codes_is_judged_close_whatever_one_row_holds():
+    days = np.array([*np.resize(np.arange(19_000, 19_005), 899) * 86_400 - 9 * 3600, 253_402_300_799])
+    zoned = pa.array(days * 1000).cast(pa.timestamp("ms", "Asia/Tokyo"))
+    real = pa.table({"day": zoned, "code": ["250.10", "401.90", "250.01"] * 300})
+    assert evaluate(real, synthesize(real, 8)).to_dict()["column_distance"] < 0.05

@@ -133,3 +133,24 @@ def test_no_row_is_ever_copied_to_disk(tmp_path, sent, status):
     assert done.returncode == status, done.stderr.decode()
     assert list(scratch.iterdir()) == []
     assert len(list(tmp_path.iterdir())) == (2 if sent else 4)
+
+
+@pytest.mark.parametrize("separator", [",", ", ", " ", "\t"])
+@pytest.mark.parametrize("between", ["", "9,elm", None], ids=["a blank line", "a short row", "the next row"])
+def test_two_stray_quotes_are_refused_whatever_lies_between(tmp_path, separator, between):
+    lines = [f"{row},oak{row},{row % 3}" for row in range(60)]
+    lines[10], lines[11 if between is None else 30], lines[20] = '44,"Big,1', '45,pipe12",1', between or ""
+    lines[50] = '50,"two\nlines",1'
+    with pytest.raises(InputError, match="line 12 opens a quote"):
+        read(tmp_path, [line.replace(",", separator) for line in lines], separator.join(["id", "tree", "kind"]))
+
+
+@pytest.mark.parametrize("cell", ["Hi Bob,\nsee you soon", "Paid 1,200 of 3,400\nthanks", "1 Main St,Apt 2\nTown,TX"])
+def test_prose_of_several_lines_is_not_taken_for_rows(tmp_path, cell):
+    assert read(tmp_path, [*trees(30), f'30,"{cell}",1'])["tree"].iloc[-1] == cell
+    assert read(tmp_path, [f'{row},"{cell}"' for row in range(30)], "id,text")["text"].tolist() == [cell] * 30
+
+
+def test_a_short_row_between_spaces_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="line 32 has too few cells"):
+        read(tmp_path, [*(f"{row} oak 1" for row in range(30)), "30 1", "31 oak 1"], "id tree kind")

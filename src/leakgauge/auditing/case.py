@@ -1,6 +1,7 @@
 """The table under audit, as the options say to read it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from leakgauge.auditing.counting import Tally
+from leakgauge.data.coded import CodedColumn
 from leakgauge.data.names import listed
 from leakgauge.data.problem import Problem, read_problem
 from leakgauge.data.reader.files import open_table
@@ -34,6 +37,11 @@ class AuditOptions:
     quick: bool = False
     seed: int = 0
     splits: int | None = None
+    test: Any = None
+    exclude: Sequence[str] = ()
+    trust: Sequence[str] = ()
+    metric: str | None = None
+    model: Any = None
 
 
 @dataclass(frozen=True)
@@ -55,9 +63,12 @@ class Case:
     """With every name as the table spells it."""
     problem: Problem
     levels: list[str]
+    """The columns on which target encoding is measured."""
     numbers: list[str]
+    """The columns that stay numbers in that measurement."""
     structure: Structure | None
     """The groups and times that the options name."""
+    test: Table | None
 
     @property
     def table(self) -> Table:
@@ -76,6 +87,44 @@ class Case:
         return (
             0 if self.structure is None or self.structure.times is None else int(np.isnan(self.structure.times).sum())
         )
+
+    @cached_property
+    def coded(self) -> dict[str, CodedColumn]:
+        """Every column but the target that can be counted, whether or not it is a feature."""
+        columns = (self.table[name] for name in self.problem.features)
+        return {column.name: CodedColumn.of(column) for column in columns if column.kind not in ("list", "empty")}
+
+    @property
+    def features(self) -> list[CodedColumn]:
+        """The columns that a model is given."""
+        used = {*self.levels, *self.numbers}
+        return [column for name, column in self.coded.items() if name in used]
+
+    @property
+    def suspects(self) -> list[CodedColumn]:
+        """The features that the user has not vouched for."""
+        return [column for column in self.features if column.name not in self.options.trust]
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.problem.target)
+
+    @cached_property
+    def encoded(self) -> list[str]:
+        """The features that the model takes as levels: text, and whole numbers that act as codes."""
+        named = set(self.options.columns or ())
+        return [
+            column.name
+            for column in self.features
+            if column.numbers is None or column.name in named or (not named and self.tally.acts_as_code(column))
+        ]
+
+    @cached_property
+    def stacked(self) -> dict[str, CodedColumn]:
+        """The columns that the test table has too, with its rows below the training rows."""
+        test = self.test
+        names = [] if test is None else [name for name in test.names if name in self.coded]
+        return {name: self.coded[name].above(self.table[name], test[name]) for name in names if test is not None}
 
     @cached_property
     def unread_cells(self) -> dict[str, int]:
@@ -112,23 +161,36 @@ def read_case(source: Any, options: AuditOptions) -> Case:
     table = open_table(source, sheet=options.sheet)
     group = None if options.group is None else table.find(options.group, "group column")
     time = None if options.time is None else table.find(options.time, "time column")
+    exclude, trust = ([table.find(name) for name in names] for names in (options.exclude, options.trust))
     problem = read_problem(table, options.target, options.task)
-    levels, numbers = problem.roles(options.columns, ignore=[] if time is None else [time])
-    _require_auditable(problem, levels)
+    if problem.target_name in (*exclude, *trust):
+        raise InputError(f"{problem.target_name!r} is the target, so it cannot be excluded or trusted")
+    levels, numbers = problem.roles(options.columns, ignore=exclude if time is None else [*exclude, time])
+    levels = [name for name in levels if name not in exclude]
+    _require_auditable(problem, [*levels, *numbers])
     structure = None if group is None and time is None else read_structure(problem, group=group, time=time)
     named = replace(options, target=problem.target_name, columns=options.columns and levels, group=group, time=time)
-    return Case(named, problem, levels, numbers, structure)
+    test = None if options.test is None else _test_table(options.test, problem)
+    return Case(replace(named, exclude=exclude, trust=trust), problem, levels, numbers, structure, test)
 
 
-def _require_auditable(problem: Problem, levels: list[str]) -> None:
+def _test_table(source: Any, problem: Problem) -> Table:
+    """With its columns named as the training table names them."""
+    test, names = open_table(source), {}
+    for name in problem.table.names:
+        with suppress(InputError):
+            names[test.find(name)] = name
+    if not len(test) or not set(names.values()) & set(problem.features):
+        raise InputError("the test table has no rows" if not len(test) else "the test table has none of the features")
+    return replace(test, cells=test.cells[list(names)].rename(columns=names))
+
+
+def _require_auditable(problem: Problem, features: list[str]) -> None:
     name, classes = problem.target_name, problem.classes
     if len(problem.table) < LEAST_ROWS:
         raise InputError(f"too few rows: {len(problem.table)} have a target, and an audit needs {LEAST_ROWS}")
-    if not levels:
-        raise InputError(
-            "there is no column to audit: none holds text, dates or whole numbers. "
-            "To take other columns as levels, name them as the columns to audit"
-        )
+    if not features:
+        raise InputError("there is no column to audit: all but the target are empty, hold lists or are excluded")
     if len(classes) > MOST_CLASSES:
         raise InputError(
             f"the target {name!r} has {len(classes):,} classes, more than the limit of {MOST_CLASSES}; "

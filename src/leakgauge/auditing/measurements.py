@@ -1,34 +1,31 @@
-"""What is measured of a table, for the detectors and the report to read."""
+"""What has been measured of a table so far, for the detectors and the report to read."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from leakgauge.auditing.case import Case
-from leakgauge.auditing.holdouts import strata_of, structured_split
-from leakgauge.auditing.inflation.counts import ColumnCounts, count_levels
+from leakgauge.auditing.inflation.counts import ColumnCounts
 from leakgauge.auditing.inflation.results import Inflation
+from leakgauge.auditing.leads import Lead
+from leakgauge.auditing.scenario import Scenario
+
+if TYPE_CHECKING:
+    from leakgauge.auditing.scores import Scoreboard
 
 
-@dataclass(frozen=True)
+@dataclass
 class Measurements:
-    counts: Mapping[str, ColumnCounts]
-    """Worst first."""
-    inflation: Inflation | None
-    """None in a quick audit."""
+    counts: Mapping[str, ColumnCounts] = field(default_factory=dict)
+    """Of the columns that could be target-encoded, worst first."""
+    inflation: Inflation | None = None
+    board: "Scoreboard | None" = None
+    """Gives the score of any scenario. A quick audit has none."""
+    leads: list[Lead] = field(default_factory=list)
+    """Those of the detectors that have run."""
+    honest: Scenario = field(default_factory=Scenario)
+    """With every remedy that the score was found to need."""
 
-
-def take_measurements(case: Case, progress: Callable[[int, int], object]) -> Measurements:
-    options, cut = case.options, None
-    if case.structure is not None:
-        split = structured_split(strata_of(case.data.rows.y, False), case.structure, options.seed, matched_fold=False)
-        cut = split.development, split.holdout
-    counts = {name: count_levels(case.data, name, cut) for name in case.levels}
-    if options.quick:
-        return Measurements(dict(sorted(counts.items(), key=lambda item: -item[1].forecast)), None)
-    # Only now, since a quick audit would spend half its time importing the learner.
-    from leakgauge.auditing.inflation.measure import measure
-
-    inflation = measure(case.data, case.structure, seed=options.seed, splits=options.splits, progress=progress)
-    judged = {name: scores.judgement for name, scores in inflation.columns.items()}
-    worst_first = sorted(counts, key=lambda name: (judged[name].gap_low <= 0, -judged[name].gap))
-    return Measurements({name: counts[name] for name in worst_first}, inflation)
+    @property
+    def named(self) -> set[str]:
+        """The columns that an earlier lead would already take out."""
+        return {name for lead in self.leads if not lead.cuts_folds for name in lead.remedy.dropped}

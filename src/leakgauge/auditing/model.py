@@ -1,26 +1,154 @@
-"""The model of an audit: LightGBM, fitted as the recommended code fits it."""
+"""The model behind the apparent and the honest score: LightGBM as a competent user would set it up, or the user's own."""
 
-from dataclasses import replace
-from functools import partial
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
 
-from leakgauge.evaluation.learners import DEFAULT_LEAF_ROWS, Features, Predictor, Training, boosting, for_every_class
+from leakgauge.auditing.case import Case
+from leakgauge.auditing.scenario import Scenario
+from leakgauge.auditing.sizing import MOST_TRAINING_ROWS, model_settings, uses_own_categories
+from leakgauge.data.sample import Floats, Indices
+from leakgauge.encoders.target import TargetEncoder
+from leakgauge.errors import InputError
+from leakgauge.evaluation.learners import for_every_class
+from leakgauge.loading import load_object
+
+TRIAL_ROWS = 300
 
 
-def fit_model(training: Training, leaf: int) -> Predictor:
-    """Like `LGBMClassifier`, it knows only the classes that it trains on. Any other scores an AUC of 0.5."""
-    fit = boosting.fit if leaf == DEFAULT_LEAF_ROWS else partial(boosting.fit, min_data_in_leaf=leaf)
-    if training.task != "multiclass":
-        return fit(training)
-    seen, y = np.unique(training.y, return_inverse=True)
-    predict_seen = fit(replace(training, y=y, task="binary" if len(seen) == 2 else "multiclass", classes=len(seen)))
+@dataclass(frozen=True)
+class Predictions:
+    values: NDArray[Any]
+    """A score for each class, or the predicted number."""
+    gains: dict[str, float]
+    """How much the model used each column. Empty for a user's model."""
 
-    def predict(features: Features) -> NDArray[Any]:
-        found = predict_seen(features)
-        shares = np.column_stack([1 - found, found]) if len(seen) == 2 else found
-        return for_every_class(shares, seen, training.classes)
 
-    return predict
+class Model:
+    def __init__(self, case: Case) -> None:
+        self._case, self._y = case, case.problem.target.values
+        self._classes = len(case.problem.classes)
+        self.own = None if case.options.model is None else _own_estimator(case)
+
+    @cached_property
+    def takes_frame(self) -> bool:
+        """Whether the user's model does its own preparation, as a Pipeline over named columns does."""
+        if self.own is None or not any(hasattr(part, "steps") for part in [self.own, *self.own.get_params().values()]):
+            return False
+        rows = self._case.tally.order[:: max(len(self._y) // TRIAL_ROWS, 1)]
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            clone(self.own).fit(self._frame.iloc[rows], self._y[rows])
+            return True
+        return False
+
+    def predict(self, scenario: Scenario, training: Indices, scored: Indices) -> Predictions:
+        """Fit on the training rows, and predict the scored ones."""
+        names = [column.name for column in self._case.features if column.name not in scenario.unused]
+        if self.takes_frame:
+            # The model may name its columns, so one that is dropped is made constant.
+            frame = self._frame.copy(deep=False)
+            for name in frame.columns.intersection(list(scenario.unused)):
+                frame[name] = frame[name].take(np.full(len(frame), frame[name].notna().argmax())).array
+            return Predictions(self._predict_own(self.own, frame.iloc[training], training, frame.iloc[scored]), {})
+        sampled = np.arange(len(training))
+        if len(training) > MOST_TRAINING_ROWS:
+            sampled = np.sort(np.random.default_rng(0).choice(sampled, MOST_TRAINING_ROWS, replace=False))
+        sources, categories, known, unseen = self._features(names, scenario, training, sampled, scored)
+        if self.own is not None:
+            filled = make_pipeline(SimpleImputer(keep_empty_features=True), self.own)
+            return Predictions(self._predict_own(filled, known, training[sampled], unseen), {})
+        values, gains = self._boost(known, self._y[training[sampled]], categories, unseen)
+        return Predictions(values, pd.Series(gains).groupby(sources).sum().to_dict() if names else {})
+
+    @cached_property
+    def _frame(self) -> pd.DataFrame:
+        table = self._case.table
+        return pd.DataFrame({column.name: table[column.name].typed for column in self._case.features})
+
+    def _features(
+        self, names: Sequence[str], scenario: Scenario, training: Indices, sampled: Indices, scored: Indices
+    ) -> tuple[list[str], int, Floats, Floats]:
+        """Each feature's column, how many lead as level codes, and the features of the sampled and the scored rows."""
+        case, levels = self._case, set(self._case.encoded)
+        encoded, numbers = [name for name in names if name in levels], [name for name in names if name not in levels]
+        as_codes = self.own is None and uses_own_categories(case)
+        sources, known, unseen = [], [], []
+        if encoded and not as_codes:
+            codes = np.column_stack([case.coded[name].codes for name in encoded])
+            groups = None if scenario.entity is None else scenario.entity.codes[training]
+            encoder = TargetEncoder(task=case.task)
+            known.append(encoder.fit_transform(codes[training], self._y[training], groups=groups)[sampled])
+            unseen.append(encoder.transform(codes[scored]))
+            sources += np.repeat(encoded, known[0].shape[1] // len(encoded)).tolist()
+        for name in [*encoded, *numbers] if as_codes else numbers:
+            values: Any = case.coded[name].codes if name in levels else case.coded[name].numbers
+            known.append(values[training[sampled]])
+            unseen.append(values[scored])
+            sources.append(name)
+        if not names:
+            known, unseen = [np.zeros(len(sampled))], [np.zeros(len(scored))]
+        return (
+            sources,
+            len(encoded) * as_codes,
+            np.column_stack(known).astype(float),
+            np.column_stack(unseen).astype(float),
+        )
+
+    def _boost(self, known: Floats, y: NDArray[Any], categories: int, unseen: Floats) -> tuple[Floats, Floats]:
+        import lightgbm
+
+        settings = {"seed": 0, "num_threads": 1, "force_col_wise": True, "verbose": -1} | model_settings(self._case)
+        rounds = settings.pop("n_estimators", 100)
+        if self._classes:
+            seen, y = np.unique(y, return_inverse=True)
+            settings |= (
+                {"objective": "binary"} if len(seen) <= 2 else {"objective": "multiclass", "num_class": len(seen)}
+            )
+        # LightGBM keeps seven digits of a label, which a large offset would use up.
+        offset = 0 if self._classes else y.mean()
+        booster = lightgbm.train(
+            settings, lightgbm.Dataset(known, y - offset, categorical_feature=[*range(categories)]), rounds
+        )
+        values = np.asarray(booster.predict(unseen, num_threads=1)) + offset
+        if self._classes:
+            shares = values if values.ndim == 2 else np.column_stack([1 - values, values])[:, : len(seen)]
+            values = for_every_class(shares, seen, self._classes)
+        return values, booster.feature_importance("gain")
+
+    def _predict_own(self, estimator: Any, known: Any, rows: Indices, unseen: Any) -> NDArray[Any]:
+        try:
+            fitted = clone(estimator).fit(known, self._y[rows])
+            if not self._classes:
+                return np.asarray(fitted.predict(unseen), dtype=float).ravel()
+            if hasattr(fitted, "predict_proba"):
+                return for_every_class(fitted.predict_proba(unseen), fitted.classes_, self._classes)
+            margins = np.asarray(fitted.decision_function(unseen))
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"the model fails on this table: {type(error).__name__}: {cause}") from error
+        margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+        return for_every_class(0.5 + np.arctan(margins) / np.pi, fitted.classes_, self._classes)
+
+
+def _own_estimator(case: Case) -> Any:
+    """An estimator, or its class, a function that builds it or `FILE:NAME`. Unset seeds become the audit's."""
+    model = case.options.model
+    model = load_object(model) if isinstance(model, str) else model
+    try:
+        model = clone(model() if isinstance(model, type) or not hasattr(model, "fit") else model)
+    except TypeError as error:
+        raise InputError(f"the model must be a scikit-learn estimator: {error}") from None
+    if (is_classifier if case.task == "regression" else is_regressor)(model):
+        raise InputError(f"the target was read as {case.task}, which this model does not do; set the task or the model")
+    unseeded = [name for name, value in model.get_params().items() if name.endswith("random_state") and value is None]
+    return model.set_params(**dict.fromkeys(unseeded, case.options.seed))

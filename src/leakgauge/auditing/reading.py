@@ -1,10 +1,11 @@
 """How the table was read, in sentences and as plain values."""
 
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any
 
 from leakgauge.auditing.case import LEAST_CLASS_ROWS, Case
-from leakgauge.data.column import ColumnKind
+from leakgauge.auditing.measurements import Measurements
+from leakgauge.auditing.sizing import FOLDS, MOST_TRAINING_ROWS, model_settings
 from leakgauge.evaluation.metrics import METRIC_NAMES
 from leakgauge.findings.wording import quoted
 
@@ -34,22 +35,41 @@ def reading_lines(case: Case) -> Iterator[str]:
         yield f"Rows without a time, left out of the whole-table scores: {case.rows_without_time:,}."
     if rare := [name for name, count in classes.items() if count < LEAST_CLASS_ROWS]:
         yield f"Classes with fewer than {LEAST_CLASS_ROWS} rows, trained on but not scored: {quoted(rare)}."
-    for kind in get_args(ColumnKind):
-        if names := [name for name in case.levels if case.table[name].kind == kind]:
-            yield f"Audited as levels ({kind}): {quoted(names)}."
-    if case.numbers:
-        yield f"In the model as numbers: {quoted(case.numbers)}."
+    encoded = set(case.encoded)
+    roles = {
+        "Levels": [c.name for c in case.features if c.name in encoded and c.numbers is None],
+        "Numbers taken as levels, since they act as codes": [
+            c.name for c in case.features if c.name in encoded and c.numbers is not None
+        ],
+        "Numbers": [c.name for c in case.features if c.name not in encoded and not c.is_date],
+        "Dates, as numbers": [c.name for c in case.features if c.name not in encoded and c.is_date],
+        "Trusted": list(case.options.trust),
+    }
+    yield from (f"{role}: {quoted(names)}." for role, names in roles.items() if names)
     for name, cells in case.unread_cells.items():
         yield f"Cells of {quoted([name])} that hold no finite number, taken as blank: {cells:,}."
     if case.left_out:
         yield f"Not in the model: {quoted(case.left_out)}."
 
 
+def model_lines(case: Case, measured: Measurements) -> Iterator[str]:
+    if measured.board is None:
+        return
+    if measured.board.model.own is not None:
+        given = "the table's own columns" if measured.board.model.takes_frame else "encoded levels, with blanks filled"
+        yield f"The scores are those of your model, given {given}."
+    else:
+        changes = ", ".join(f"{name}={value}" for name, value in model_settings(case).items())
+        yield f"The scores are those of LightGBM with {changes or 'its defaults'}."
+    if len(case.table) * (1 - 1 / FOLDS) > MOST_TRAINING_ROWS and not measured.board.model.takes_frame:
+        yield f"Each model trains on {MOST_TRAINING_ROWS:,} rows of its fold, and its encoders on all."
+
+
 def reading_record(case: Case) -> dict[str, Any]:
     return {
         "target": case.options.target,
         "task": case.task,
-        "metric": METRIC_NAMES[case.task],
+        "metric": case.options.metric or METRIC_NAMES[case.task],
         "classes": case.problem.classes,
         "positive_class": case.problem.classes[1] if case.task == "binary" else None,
         "rows": len(case.table),
@@ -58,6 +78,8 @@ def reading_record(case: Case) -> dict[str, Any]:
         "group": case.options.group,
         "time": case.options.time,
         "numbers": case.numbers,
+        "encoded": case.encoded,
+        "trusted": case.options.trust,
         "unread_cells": case.unread_cells,
         "left_out": case.left_out,
     }

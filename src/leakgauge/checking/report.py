@@ -25,6 +25,7 @@ class CheckReport(Report):
     def __init__(self, result: CanaryResult) -> None:
         self.result = result
         super().__init__(f"Leak check: {result.subject}", _findings(result), NOT_CHECKED)
+        self.exit_status = int(result.leaks)
         vars(self).update(
             {field.name: getattr(result, field.name) for field in fields(result) if field.name != "leaks"}
         )

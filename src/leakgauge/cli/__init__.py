@@ -29,7 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader left, as `head` does. Python flushes once more at exit, which must not fail again.
+    except OSError as error:
+        # Python flushes once more at exit, which must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        if isinstance(error, BrokenPipeError):  # the reader left, as `head` does
+            return 141
+        print(f"leakgauge: {error.filename or 'cannot write the output'}: {error.strerror or error}", file=sys.stderr)
+        return 2

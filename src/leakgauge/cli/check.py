@@ -1,14 +1,13 @@
 """`leakgauge check`."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from leakgauge.cli.shared import add_output, add_sheet, deliver, require_writable
+from leakgauge.cli.shared import add_output, add_sheet, deliver, output_to_stderr, require_writable
 from leakgauge.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,10 +41,10 @@ def _run(arguments: argparse.Namespace) -> int:
     if (arguments.data is None) != (arguments.target is None):
         raise InputError("--data and --target go together: give both, or neither")
     require_writable(arguments.out)
-    with _output_to_stderr():
+    with output_to_stderr():
         result = _check(arguments)
     deliver(result, arguments)
-    return int(result.leaks)
+    return result.exit_status
 
 
 def _check(arguments: argparse.Namespace) -> "CheckReport":
@@ -77,21 +76,6 @@ def _load(reference: str) -> Any:
         raise InputError(
             f"{reference} exits when imported: put its script under `if __name__ == '__main__':`"
         ) from None
-
-
-@contextmanager
-def _output_to_stderr() -> Iterator[None]:
-    """Keep stdout for the result, whatever the user's module, its C libraries or its child processes print."""
-    sys.stdout.flush()
-    saved = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(saved, 1)
-        os.close(saved)
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """The options and the output that several commands share."""
 
 import argparse
+import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +34,21 @@ def require_writable(folder: Path | None) -> None:
         tempfile.TemporaryFile(dir=next(path for path in [folder, *folder.absolute().parents] if path.exists())).close()
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+@contextmanager
+def output_to_stderr() -> Iterator[None]:
+    """Keep stdout for the result, whatever the user's module, its C libraries or its child processes print."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 def deliver(report: "Report", arguments: argparse.Namespace) -> None:

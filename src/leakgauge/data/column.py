@@ -28,7 +28,7 @@ SAMPLED_CELLS = 500
 """Cells that are tried first: most columns of text are known by them."""
 STRAY_SHARE = 0.02
 """Numbers stay numbers among this share of cells such as `#DIV/0!` or `pending`, which count as blank."""
-_SPREADSHEET_ERROR = r"^#[A-Z0-9/_]+[!?]$"
+SPREADSHEET_ERROR = r"^#[A-Z0-9/_]+[!?]$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Column:
         if self._storage == "numbers":
             return self._numeric_kind()
         if self._storage == "moments":
-            return _date_kind(self._stored_moments(on_the_wall=True))
+            return _date_kind(self.wall_moments)
         return "list" if self._storage == "lists" else "text"
 
     @property
@@ -60,12 +60,14 @@ class Column:
 
     @cached_property
     def is_code(self) -> bool:
-        """Whether its whole numbers would lose something as floats: a leading zero, a digit or a currency."""
+        """Whether its whole numbers would lose something as floats: a leading zero, a digit, an `E` or a currency."""
         if self.kind != "whole number":
             return False
         if np.nanmax(np.abs(self.numbers)) >= 10**EXACT_DIGITS:
             return True
-        return self._storage == "text" and (bool(contains(self._texts, LEADING_ZERO).any()) or self._mixes_units)
+        return self._storage == "text" and (
+            bool(contains(self._texts, f"{LEADING_ZERO}|^[0-9]+[eE][0-9]+$").any()) or self._mixes_units
+        )
 
     @cached_property
     def levels(self) -> pd.Categorical:
@@ -88,10 +90,14 @@ class Column:
         if self._storage != "numbers":
             return numbers.parse_numbers(self._texts, self.decimal)
         cells = self.cells
-        if cells.dtype.kind == "m" or (cells.dtype == object and pd.api.types.infer_dtype(cells) == "timedelta"):
-            cells = pd.to_timedelta(cells.astype(object) if isinstance(cells.dtype, pd.ArrowDtype) else cells)
-            cells = cells.dt.total_seconds()
-        values = cells.to_numpy(dtype=np.float64, na_value=np.nan)
+        if cells.dtype == object and pd.api.types.infer_dtype(cells) == "timedelta":
+            cells = pd.to_timedelta(cells)
+        if cells.dtype.kind == "m":
+            return np.asarray(pa.array(cells).to_numpy(zero_copy_only=False) / np.timedelta64(1, "s"))
+        try:
+            values = cells.to_numpy(dtype=np.float64, na_value=np.nan)
+        except OverflowError:
+            raise InputError(f"column {self.name!r} holds a number that is too large to compute with") from None
         return np.where(np.isfinite(values), values, np.nan)
 
     @cached_property
@@ -108,9 +114,19 @@ class Column:
             )
         return self._parsed_moments
 
+    @property
+    def wall_moments(self) -> Moments:
+        """As `moments`, but by the clock of the column's own time zone if it has one."""
+        return self._stored_moments(on_the_wall=True) if self._storage == "moments" else self.moments
+
+    @property
+    def seconds(self) -> NDArray[np.float64]:
+        """Since 1970."""
+        return np.asarray((self.moments - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
+
     def times(self) -> NDArray[np.float64]:
         """Dates as seconds since 1970, or numbers as they are; NaN for a blank. Any other cell is an error."""
-        times = self.numbers if self.holds_numbers else (self.moments - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        times = self.numbers if self.holds_numbers else self.seconds
         if len(unread := self.unread_rows(np.isnan(times))):
             raise InputError(
                 f"{self.quote(unread[0])} of column {self.name!r} is not a date or a number like the others; "
@@ -130,12 +146,12 @@ class Column:
         if self.kind in NUMERIC_KINDS:
             is_whole = self.kind == "whole number" and not np.isnan(self.numbers).any()
             return pd.Series(self.numbers.astype(np.int64) if is_whole else self.numbers, index)
-        if self.kind in DATE_KINDS and (self._storage == "moments" or self.day_first is not None):
+        if self.kind in DATE_KINDS and self.holds_clear_dates:
             return pd.Series(self.moments, index)
         if self._storage == "text" and self.cells.dtype != object:
             return in_usual_dtype(as_series(self._texts, index))
         if isinstance(self.cells.dtype, pd.ArrowDtype):
-            return pd.Series(pa.array(self.cells).to_pandas().array, index)
+            return pd.Series(pa.array(self.cells).to_pandas(safe=False).array, index)
         return self.cells
 
     @cached_property
@@ -154,6 +170,11 @@ class Column:
             return False
         return not len(self.unread_rows(np.isnat(self._parsed_moments)))
 
+    @property
+    def holds_clear_dates(self) -> bool:
+        """Whether it holds dates whose day and month are not in doubt."""
+        return self.holds_dates and (self._storage == "moments" or self.day_first is not None)
+
     @cached_property
     def decimal(self) -> DecimalMark:
         if self._storage == "numbers":
@@ -170,6 +191,11 @@ class Column:
     def spelled_like(self, other: "Column") -> "Column":
         """This column of another table, such as a release, read as `other` is wherever its own cells leave it open."""
         return replace(self, usual_decimal=other.decimal, usual_day_first=other.day_first)
+
+    def levels_like(self, other: "Column") -> pd.Categorical:
+        """Its levels, for comparing with `other`'s. Where that is text, a file's `41.0` is text too."""
+        is_spelled = self.inference == "all" and (other.kind == "text" or other.kind in DATE_KINDS)
+        return replace(self, inference="none").levels if is_spelled else self.levels
 
     def unread_rows(self, is_unread: NDArray[np.bool_]) -> NDArray[np.intp]:
         """Of the rows that gave no value, those that are not blank."""
@@ -243,7 +269,7 @@ class Column:
     def _inferred_kind(self) -> ColumnKind:
         if self.inference == "all" and self.holds_numbers:
             kind, strays = self._numeric_kind(), self._texts.take(self.unread_rows(np.isnan(self.numbers)))
-            words = np.count_nonzero(~numbers.is_number(strays) & ~contains(strays, _SPREADSHEET_ERROR))
+            words = np.count_nonzero(~numbers.is_number(strays) & ~contains(strays, SPREADSHEET_ERROR))
             # Among whole numbers a word may be a code like the others, so one is enough to make them all text.
             allowed = max(STRAY_SHARE * (len(strays) + np.isfinite(self.numbers).sum()), 1) if kind == "number" else 0
             return kind if words <= allowed and kind != "empty" else "text"

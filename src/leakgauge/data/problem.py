@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from leakgauge.data.column import DATE_KINDS, NUMERIC_KINDS, Column
+from leakgauge.data.column import DATE_KINDS, NUMERIC_KINDS, SPREADSHEET_ERROR, Column
 from leakgauge.data.grammar.text import as_series, contains, is_missing_marker
 from leakgauge.data.level_keys import level_text
 from leakgauge.data.sample import Rows
@@ -103,7 +103,7 @@ def _labels(column: Column, task: Task | None) -> pd.Series:
     levels = column.levels
     words = [label.strip() for label in levels.categories]
     blanks = _blank_words(words)
-    is_blank = np.array([word.casefold() in blanks for word in words], dtype=bool)
+    is_blank = np.array([word.casefold() in blanks for word in words], dtype=bool) | contains(words, SPREADSHEET_ERROR)
     if task == "regression" or (column.holds_numbers and not column.is_categorical):
         strays = column.unread_rows(np.isnan(column.numbers))
         if len(strays) and (task == "regression" or (task is None and len(strays) < 0.05 * column.cells.count())):

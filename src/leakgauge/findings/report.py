@@ -14,7 +14,7 @@ from leakgauge.atomic import write_text
 from leakgauge.errors import InputError
 from leakgauge.findings.blocks import Block, Facts, Paragraph
 from leakgauge.findings.finding import Finding
-from leakgauge.findings.wording import joined
+from leakgauge.findings.wording import joined, quoted
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -30,6 +30,8 @@ class Report:
         Whether any finding is more than a note.
     not_checked : list of str
         What was not looked for, so that no findings is never taken for more than it is.
+    exit_status : int
+        What the command would exit with.
 
     Examples
     --------
@@ -40,6 +42,7 @@ class Report:
     """
 
     page_name: ClassVar[str] = "report.html"
+    exit_status = 0
 
     def __init__(self, title: str, findings: Iterable[Finding], not_checked: Iterable[str]) -> None:
         self.title = title
@@ -131,13 +134,17 @@ class Report:
         """Each finding with its remedy, and then what was not looked for."""
         blocks: list[Block] = []
         for finding in self.findings:
-            tone = "strong" if finding.severity == "note" else "alert"
-            blocks.append(Paragraph(f"{finding.severity.capitalize()}: {finding.kind}", tone))  # type: ignore[arg-type]
-            blocks.append(Facts([("Evidence", finding.evidence), ("Remedy", finding.remedy)]))
+            title = f"{finding.severity.capitalize()}: {finding_label(finding)}"
+            blocks.append(Paragraph(title, "strong" if finding.severity == "note" else "alert"))
+            blocks.append(Facts([("Seen", finding.evidence), ("To do", finding.remedy)]))
         return [*blocks, self._not_checked_line()]
 
     def _not_checked_line(self) -> Paragraph:
-        return Paragraph(f"Not looked for: {joined(self.not_checked)}.", "note")
+        return Paragraph(f"Not looked for: {joined(self.not_checked)}.")
+
+
+def finding_label(finding: Finding) -> str:
+    return f"{finding.kind} ({quoted(finding.columns, 2)})" if finding.columns else finding.kind
 
 
 def _plain(value: Any) -> Any:

@@ -1,8 +1,10 @@
 """Blocks as text in a terminal or a log, and the progress of long work."""
 
 import io
+import math
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
 from rich import box
@@ -20,6 +22,7 @@ PIPED_TABLE_WIDTH = 200
 """Wider than the prose, so that a search of a log finds a long name whole."""
 NARROWEST_NAME = 12
 GUTTER = 2
+SECONDS_BETWEEN_LINES = 3
 _STYLES = {"plain": "", "note": "dim", "strong": "bold", "alert": "bold red"}
 
 
@@ -113,24 +116,18 @@ def _table(grid: Grid, width: int) -> RichTable:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """On standard error: a bar in a terminal, and a line for each quarter in a log."""
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+def progress_line() -> Iterator[Callable[[str], None]]:
+    """Show what is being done on standard error: in place in a terminal, and every few seconds in a log."""
+    console, started = Console(stderr=True, force_jupyter=False), time.monotonic()
+    shown = -math.inf
 
-    console = Console(stderr=True, force_jupyter=False)
-    columns = "Fitting", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=console, transient=True, refresh_per_second=2, redirect_stdout=False)
-    task = bar.add_task("")
+    def advance(text: str) -> None:
+        nonlocal shown
+        if status is not None:
+            status.update(Text(text))
+        elif (now := time.monotonic()) - shown >= SECONDS_BETWEEN_LINES:
+            shown = now
+            console.print(Text(f"{text} ({now - started:.0f} s)"))
 
-    def advance(done: int, total: int) -> None:
-        if console.is_terminal:
-            bar.update(task, completed=done, total=total)
-            bar.start()
-        elif 4 * done // total > 4 * (done - 1) // total:
-            console.print(f"Fitting: {done} of {total} jobs done", highlight=False)
-
-    try:
+    with console.status("") if console.is_terminal else nullcontext() as status:
         yield advance
-    finally:
-        if console.is_terminal:
-            bar.stop()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from leakgauge.data.column import DATE_KINDS, NUMERIC_KINDS, Column
+from leakgauge.data.column import NUMERIC_KINDS, Column
 from leakgauge.data.grammar.text import as_series
 from leakgauge.data.names import POOLED_TEXT, listed
 from leakgauge.data.reader.files import open_table
@@ -81,17 +81,15 @@ def _typed_alike(tables: list[Table]) -> list[pd.DataFrame]:
 
 
 def _read_like(column: Column, real: Column) -> Any:
-    if real.kind in NUMERIC_KINDS and not real.is_code:
-        return column.spelled_like(real).numbers
-    if real.kind in DATE_KINDS and (real.inference == "none" or real.day_first is not None):
-        return column.spelled_like(real).moments
-    # A file's `41.0` or `1,250` is the text that a typed table holds, not a number to respell.
-    spelled = real.kind in ("text", *DATE_KINDS) and column.inference == "all"
-    return (
-        as_series(column.cells)
-        if spelled
-        else as_series(column.levels.categories).array.take(column.levels.codes.astype(np.intp), allow_fill=True)
+    """Text that is all numbers or dates is compared as those, since a release may store it so."""
+    is_numeric = real.kind in NUMERIC_KINDS or (
+        real.holds_numbers and not len(real.unread_rows(np.isnan(real.numbers)))
     )
+    if is_numeric and not real.is_code and not real.is_categorical:
+        return column.spelled_like(real).numbers
+    if real.holds_clear_dates:
+        return column.spelled_like(real).wall_moments
+    return as_series(column.levels_like(real).astype(object))
 
 
 def _scores(tables: list[pd.DataFrame], target: str) -> list[dict[str, float]]:

@@ -17,10 +17,12 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding]:
     if inflated := tuple(name for name in measured.counts if inflation.columns[name].judgement.gap_low > 0):
         naive = inflation.table.pipelines["naive"]
         evidence = (
-            f"If you target-encode {quoted(inflated, NAMED_COLUMNS)} before the split, you would believe "
-            f"{METRIC_NAMES[case.task]} {number(naive.cv_score)} and get {number(naive.holdout_score)}."
+            f"Target encoding before the split would inflate {quoted(inflated, NAMED_COLUMNS)}. With every column so "
+            f"encoded, CV gives {METRIC_NAMES[case.task]} {number(naive.cv_score)} and new rows {number(naive.holdout_score)}."
         )
         remedy = (
             "Encode inside the Pipeline, with an encoder that cross-fits, such as leakgauge.encoders.TargetEncoder."
         )
-        yield Finding("encoding", "note", evidence, remedy, inflated, naive.gap.mean, naive.gap.low, naive.gap.high)
+        # The gap is in AUC or R², and an effect is in the report's metric.
+        gap = (None,) * 3 if case.options.metric else (naive.gap.mean, naive.gap.low, naive.gap.high)
+        yield Finding("encoding", "note", evidence, remedy, inflated, *gap)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from leakgauge.auditing.case import Case
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from leakgauge.evaluation.statistics import Interval
 
 NAMED_COLUMNS = 5
+LISTED_COLUMNS = 40
 PIPELINES = {
     "naive": "naive: encode, then split",
     "in_fold": "in-fold: rows see their own label",
@@ -28,8 +30,13 @@ PIPELINES = {
 
 
 def inflation_blocks(case: Case, counts: Mapping[str, ColumnCounts], inflation: Inflation | None) -> Iterator[Block]:
+    if not counts:
+        return
     metric = METRIC_NAMES[case.task]
     yield Heading("If you target-encode")
+    yield Paragraph(
+        "This part takes every column as it stands, whole numbers as levels, and ignores the findings above.", "note"
+    )
     yield Bullets(conclusions(case, counts, inflation))
     caption = "The gap that each column's level counts forecast, were it pure noise"
     if inflation is not None:
@@ -44,6 +51,9 @@ def inflation_blocks(case: Case, counts: Mapping[str, ColumnCounts], inflation: 
         caption = "Each column's measured gap with its 95% interval, beside the gap forecast for pure noise"
     caption += f" (the worst {plots.MOST_COLUMNS})." if len(counts) > plots.MOST_COLUMNS else "."
     yield Heading("Each column", level=3)
+    if len(counts) > LISTED_COLUMNS:
+        yield Paragraph(f"These are the worst {LISTED_COLUMNS} of {len(counts):,}. The JSON and columns.csv have all.")
+        counts = dict(islice(counts.items(), LISTED_COLUMNS))
     yield Picture(caption, partial(plots.each_column, counts, inflation, metric))
     if inflation is not None:
         yield gaps_grid(counts, inflation)
@@ -65,7 +75,7 @@ def conclusions(case: Case, counts: Mapping[str, ColumnCounts], inflation: Infla
     inflated = [name for name in counts if inflation.columns[name].judgement.gap_low > 0]
     return [
         f"With naive target encoding you would believe {metric} {number(naive.cv_score)} and get "
-        f"{number(naive.holdout_score)}. With the recommended encoders you get {number(recommended.holdout_score)}.",
+        f"{number(naive.holdout_score)}. With cross-fitting you get {number(recommended.holdout_score)}.",
         f"Inflated, worst first: {quoted(inflated, NAMED_COLUMNS)}."
         if inflated
         else "No column shows clear inflation.",
@@ -165,6 +175,7 @@ def counts_note(case: Case) -> str:
 def gaps_note(case: Case, inflation: Inflation) -> str:
     leaf = leaf_rows(len(case.table))
     model = "default LightGBM" if leaf == DEFAULT_LEAF_ROWS else f"LightGBM with leaves of at least {leaf} rows"
+    model = "a model that counts labels in LightGBM's bins" if inflation.effort.counts_columns else model
     return (
         f"Each column alone, in {model}. The gap is the naive CV score minus the holdout score, over "
         f"{inflation.effort.column_splits} random splits (a fifth held out, one fold of five validated), with t "

@@ -2,30 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.auditing.case import ModelData
 from leakgauge.auditing.holdouts import Split, scorable_split, split_seeds
-from leakgauge.auditing.inflation.effort import plan_effort
+from leakgauge.auditing.inflation.effort import Effort, plan_effort
+from leakgauge.auditing.inflation.learners import fit_by_counting, fit_model
 from leakgauge.auditing.inflation.pipelines import encoding_of, pipeline_names, rows_for
 from leakgauge.auditing.inflation.results import ColumnScores, Inflation, PipelineScores, TableScores
 from leakgauge.auditing.inflation.verdicts import judge
-from leakgauge.auditing.model import fit_model
+from leakgauge.auditing.sizing import lightgbm_settings
 from leakgauge.data.sample import Rows, Sample
 from leakgauge.data.structure import Structure
 from leakgauge.evaluation.gap import Scores, measure_gap
-from leakgauge.evaluation.learners import leaf_rows
-from leakgauge.evaluation.parallel import parallel_map
+from leakgauge.evaluation.learners import Learner, leaf_rows
+from leakgauge.evaluation.parallel import in_processes
 from leakgauge.evaluation.statistics import t_interval
 
 WORKER_START_SECONDS = 3
-COLUMN_JOB_CELLS = 3_000_000
-"""Columns share a job, and with it the cutting of a split, up to this many cells."""
+COLUMN_JOB_SECONDS = 1.5
+"""Columns share a job, and with it the cutting of a split, up to this long."""
 
 Fitted = tuple[str | None, str]
 """A column, or None for the whole table, and a pipeline."""
@@ -56,15 +56,15 @@ def measure(
     effort = plan_effort(data, len(pipelines), splits)
     in_time = structure is not None and structure.times is not None
     jobs = [
-        partial(_fit_table, data, structure, name, each)
+        partial(_fit_table, data, effort, structure, name, each)
         for index, each in enumerate(split_seeds(seed, effort.table_splits))
         for name in pipelines
         # Nothing is random in folds that follow time, so a second split would repeat the first.
         if not (index and in_time and name == "recommended")
     ]
-    step = max(COLUMN_JOB_CELLS // len(data.rows.y), 1)
+    step = max(int(COLUMN_JOB_SECONDS / effort.column_seconds), 1)
     jobs += [
-        partial(fit_columns, data, names[start : start + step], each, index < effort.honest_splits)
+        partial(fit_columns, _only(data, names[start : start + step]), effort, each, index < effort.honest_splits)
         for index, each in enumerate(split_seeds(seed, effort.column_splits))
         for start in range(0, len(names), step)
     ]
@@ -83,57 +83,56 @@ def measure(
 def _run(
     jobs: Sequence[Callable[[], Outcome]], progress: Callable[[int, int], object], *, in_parallel: bool
 ) -> dict[Fitted, SplitScores]:
-    done = count()
-
-    def advance() -> None:
-        progress(next(done), len(jobs))
-
-    advance()
-    outcomes = parallel_map(lambda job: job(), jobs, progress=advance) if in_parallel else []
-    for job in jobs[len(outcomes) :]:
-        outcomes.append(job())
-        advance()
+    progress(0, len(jobs))
     scores = defaultdict(list)
-    for outcome in outcomes:
+    for done, outcome in enumerate(in_processes(jobs) if in_parallel else (job() for job in jobs), start=1):
+        progress(done, len(jobs))
         for key, found in outcome:
             scores[key].append((found.cv_score, found.holdout_score))
     return {key: SplitScores(*np.transpose(pairs)) for key, pairs in scores.items()}
 
 
-def fit_columns(data: ModelData, names: Sequence[str], seed: int, with_honest: bool = False) -> Outcome:
+def _only(data: ModelData, names: Sequence[str]) -> ModelData:
+    return replace(data, rows=Rows(data.rows.levels[list(names)], data.rows.y))
+
+
+def fit_columns(data: ModelData, effort: Effort, seed: int, with_honest: bool = False) -> Outcome:
     """Each column alone. The split is always random, so whatever gap it shows is the encoding's."""
-    split = scorable_split(data, None, seed)
-    outcome: Outcome = []
-    for name in names:
-        rows = Rows(data.rows.levels[[name]], data.rows.y)
-        for pipeline in ("naive", "recommended") if with_honest else ("naive",):
-            outcome.append(((name, pipeline), _fit(data, rows, None, pipeline, split, seed)))
-    return outcome
+    split, rows = scorable_split(data, None, seed), len(data.rows.y)
+    learner: Learner = partial(fit_model, settings=lightgbm_settings(min(rows, 1000), 1, 1), columns=1)
+    if effort.counts_columns:
+        learner = partial(fit_by_counting, leaf=leaf_rows(rows))
+    return [
+        ((name, pipeline), _fit(_only(data, [name]), None, pipeline, learner, split, seed))
+        for name in data.rows.levels
+        for pipeline in (("naive", "recommended") if with_honest else ("naive",))
+    ]
 
 
-def _fit_table(data: ModelData, structure: Structure | None, pipeline: str, seed: int) -> Outcome:
+def _fit_table(data: ModelData, effort: Effort, structure: Structure | None, pipeline: str, seed: int) -> Outcome:
     split = scorable_split(data, structure, seed, matched_fold=pipeline == "recommended")
+    learner = partial(fit_model, settings=effort.settings, columns=data.rows.levels.shape[1])
     if pipeline == "recommended" and structure is not None and structure.times is not None:
-        return [((None, pipeline), _fit_forward(data, structure, split, seed))]
-    rows = rows_for(pipeline, data.rows, structure)
-    return [((None, pipeline), _fit(data, rows, structure, pipeline, split, seed))]
+        return [((None, pipeline), _fit_forward(data, structure, learner, split, seed))]
+    return [((None, pipeline), _fit(data, structure, pipeline, learner, split, seed))]
 
 
-def _fit_forward(data: ModelData, structure: Structure, split: Split, seed: int) -> Scores:
+def _fit_forward(data: ModelData, structure: Structure, learner: Learner, split: Split, seed: int) -> Scores:
     """Validate, then refit: the fold's model has missed the rows just before the holdout, and so one step of drift."""
     # Training rows of a single time have no past to be encoded from.
     first = "recommended" if np.ptp(structure.keys[split.development[split.fold[0]]]) else "random_cv"
-    validated = _fit(data, rows_for(first, data.rows, structure), structure, first, split, seed)
+    validated = _fit(data, structure, first, learner, split, seed)
     both = np.concatenate([split.development, split.holdout])
     earlier, latest = np.split(np.arange(len(both)), [len(split.development)])
-    rows = rows_for("recommended", data.rows, structure)
-    refitted = _fit(data, rows, structure, "recommended", Split(both, split.holdout, (earlier, latest)), seed)
+    refitted = _fit(data, structure, "recommended", learner, Split(both, split.holdout, (earlier, latest)), seed)
     return Scores(validated.cv_score, refitted.holdout_score)
 
 
-def _fit(data: ModelData, rows: Rows, structure: Structure | None, pipeline: str, split: Split, seed: int) -> Scores:
+def _fit(
+    data: ModelData, structure: Structure | None, pipeline: str, learner: Learner, split: Split, seed: int
+) -> Scores:
+    rows = rows_for(pipeline, data.rows, structure)
     sample = Sample(rows.take(split.development), rows.take(split.holdout), data.task)
-    learner = partial(fit_model, leaf=leaf_rows(len(rows.y)))
     return measure_gap(sample, encoding_of(pipeline, data.task, structure), learner, seed=seed, folds=[split.fold])
 
 

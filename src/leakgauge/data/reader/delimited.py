@@ -16,10 +16,12 @@ from pyarrow import csv
 
 from leakgauge.data.grammar.dates import is_date
 from leakgauge.data.grammar.numbers import is_number
+from leakgauge.data.grammar.text import contains
 from leakgauge.data.level_keys import TEXT
 from leakgauge.data.reader import limits
 from leakgauge.data.reader.header import TOP_ROWS, as_grid
 from leakgauge.data.reader.separator import TOP_CHARACTERS, find_separator, split, top_lines
+from leakgauge.data.sample import Indices
 from leakgauge.errors import InputError
 
 _QUOTED = rb'"(?:[^"]++|"")*+"'
@@ -31,6 +33,7 @@ def read_delimited(text: str) -> tuple[pd.DataFrame, str]:
     """The grid, indexed by line, and the separator."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\n\ufeff", "\n")  # files that were joined end to end
     lines = top_lines(text)
     if not lines:
         raise InputError("the file is empty")
@@ -51,9 +54,9 @@ def read_delimited(text: str) -> tuple[pd.DataFrame, str]:
     if len(table) < line_count:
         breaks = sum(np.asarray(pc.count_substring(cells, "\n").fill_null(0)) for cells in table.columns)
         numbers += np.cumsum(breaks) - breaks
-        _require_no_swallowed_rows(
-            table.filter(np.asarray(breaks) > 0), numbers[np.asarray(breaks) > 0], separator, width
-        )
+        _require_no_swallowed_rows(content, table, numbers, np.asarray(breaks), separator, width)
+    if separator == " ":
+        _require_full_rows(table, numbers, width)
     return as_grid(table.columns, pd.Index(numbers, name="line")), separator
 
 
@@ -69,7 +72,8 @@ def _lacks_name_of_row_labels(text: str, lines: list[str], separator: str) -> bo
     # Otherwise the first line may be a title, and the second the header.
     starts_with_data = is_number([label.strip('"') for label in labels[:1]]).any()
     starts_with_data |= (is_number(rows[0]) | is_date(rows[0])).any()
-    return bool((is_quoted or separator in " \t") and starts_with_data and len(set(labels)) == len(labels))
+    is_likely = (is_quoted and len(header) > 1) or ((is_quoted or separator in " \t") and starts_with_data)
+    return bool(is_likely and len(set(labels)) == len(labels))
 
 
 def _require_short_lines(content: bytes) -> None:
@@ -77,9 +81,13 @@ def _require_short_lines(content: bytes) -> None:
     while len(content) - start > limits.MAX_LINE_BYTES:
         end = content.rfind(b"\n", start, start + limits.MAX_LINE_BYTES + 1)
         if end < 0:
-            line = content.count(b"\n", 0, start) + 1
-            raise InputError(f"line {line:,} is longer than the limit of {limits.MAX_LINE_BYTES:,} bytes")
+            raise _too_long(content, start)
         start = end + 1
+
+
+def _too_long(content: bytes, start: int) -> InputError:
+    line = content.count(b"\n", 0, start) + 1
+    return InputError(f"the row at line {line:,} is longer than the limit of {limits.MAX_LINE_BYTES:,} bytes")
 
 
 def _well_quoted(content: bytes, separator: bytes) -> bytes:
@@ -120,7 +128,11 @@ def _in_file_order(content: bytes, separator: str, width: int) -> pa.Table:
         others[row.actual_columns].append((row.number - 1, row.text))
         return "skip"
 
-    usual = _parsed(content, separator, width, set_aside)
+    try:
+        usual = _parsed(content, separator, width, set_aside)
+    except pa.ArrowInvalid:  # The grammar holds, so only a row that does not fit a block is left to fail.
+        start = max(re.finditer(_QUOTED, content), key=lambda cell: cell.end() - cell.start()).start()
+        raise _too_long(content, start) from None
     if not others:
         return usual
     total = len(usual) + sum(map(len, others.values()))
@@ -145,18 +157,47 @@ def _parsed(content: bytes, separator: str, width: int, on_other_width: object =
     )
 
 
-def _require_no_swallowed_rows(rows: pa.Table, lines: np.typing.NDArray[np.intp], separator: str, width: int) -> None:
-    """Two stray quotes, such as `"Big oak` and a later `12"`, make one valid cell of the rows between them."""
-    if separator == " " or width < 2 or not len(rows):
+def _require_no_swallowed_rows(
+    content: bytes, table: pa.Table, lines: Indices, breaks: Indices, separator: str, width: int
+) -> None:
+    """Two stray quotes, such as `"Big oak` and a later `12"`, make one valid cell of the rows between them.
+
+    Such lines have the table's width, with numbers and common values where the other rows have them.
+    """
+    marks = sum(np.asarray(pc.count_substring(cells, separator).fill_null(0)) for cells in table.columns)
+    if width < 2 or not len(doubtful := np.flatnonzero((breaks > 0) & (marks >= width - 1))):
         return
-    for cells in rows.columns:
-        breaks = np.asarray(pc.count_substring(cells, "\n").fill_null(0))
-        # Prose puts a space after its commas, and a file that has other cells of several lines means them.
-        marks = np.asarray(pc.count_substring_regex(cells, f"[{separator}]([^ ]|$)").fill_null(0))
-        doubled = np.asarray(pc.count_substring(cells, separator * 2).fill_null(0))
-        if (marks + doubled < breaks * (width - 1)).any():
-            return
-    raise InputError(
-        f"line {lines[0]:,} opens a quote that is closed only on a later line, and the lines between look like rows. "
-        "Remove the stray quote. If the cell is meant to hold them, save the table as Parquet"
-    )
+    usual = table.take(np.flatnonzero(breaks == 0)[1:TOP_ROWS]).columns[:width]
+    expected = {place: pattern for place, cells in enumerate(usual) if (pattern := _usual_cells(cells))}
+    texts = content.decode().split("\n")
+
+    def is_row(text: str) -> bool:
+        cells = split(text, separator)
+        return len(cells) == width and all(usual.match(cells[place].strip(' "')) for place, usual in expected.items())
+
+    for row in doubtful:
+        spanned = [text for text in texts[lines[row] - 1 : lines[row] + breaks[row]] if text.strip()]
+        if sum(map(is_row, spanned)) >= max(len(spanned) / 2, 2 if expected else 4):
+            raise InputError(
+                f"line {lines[row]:,} opens a quote that is closed only on a later line, and the lines between look "
+                "like rows. Remove the stray quote. If the cell is meant to hold them, save the table as Parquet"
+            )
+
+
+def _usual_cells(cells: pa.ChunkedArray) -> re.Pattern[str] | None:
+    """None for a column of free text."""
+    values = [cell.strip() for cell in cells.drop_null().to_pylist() if cell.strip()]
+    if values and (is_number(values) | is_date(values)).mean() > 0.9:
+        return re.compile(r"$|\W{0,2}\d")
+    return re.compile(f"({'|'.join(map(re.escape, {'', *values}))})$") if len(set(values)) < len(values) / 3 else None
+
+
+def _require_full_rows(table: pa.Table, lines: Indices, width: int) -> None:
+    """Between spaces a blank cell leaves no trace, so the cells after it would move to the wrong columns."""
+    filled = sum(np.asarray(cells.is_valid()).astype(int) for cells in table.columns)
+    is_short = (filled < width) & np.maximum.accumulate(filled == width) & ~contains(table[0], r"^[#(]|:$")
+    if is_short.any():
+        raise InputError(
+            f"line {lines[is_short.argmax()]:,} has too few cells, and with spaces between them it is unclear which "
+            "is missing; write NA there"
+        )

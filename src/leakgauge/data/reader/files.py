@@ -33,6 +33,20 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ": lzma.open,
     rb"\x28\xb5\x2f\xfd": lambda stream: pa.CompressedInputStream(stream, "zstd"),
 }
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp874", "cp932", "cp949"),
+    *(
+        "euc-jp",
+        "gb18030",
+        "big5",
+        "koi8-r",
+        "mac-roman",
+        "iso8859-1",
+        "iso8859-2",
+        *(f"cp{n}" for n in range(1250, 1259)),
+    ),
+)
+"""Those that tables are saved in. With the rest, such as HZ, plain ASCII could be taken for something else."""
 _STATISTICAL = {rb"HEADER RECORD\*{7}LIB": "xport", rb"\x00{12}\xc2\xea\x81\x60": "sas7bdat", rb"\$FL[23]@": "sav"}
 _NOT_READ = {
     rb"(?i)(\xef\xbb\xbf)?(\s*%[^\n]*\n)*\s*@relation\s": "an ARFF file",
@@ -42,6 +56,8 @@ _NOT_READ = {
     rb"RD[AX][23]\n|X\n\x00": "an R data file",
     rb"\x80[\x02-\x05]": "a Python pickle",
     rb"\x93NUMPY": "a NumPy array",
+    rb"FEA1\x00*[\x00-\x1f]": "a Feather file of version 1",
+    rb"\xff{4}": "an Arrow stream",
     rb"%PDF-": "a PDF",
     rb"ORC[\x00-\x08\n\x11]": "an ORC file",
     rb"Obj\x01": "an Avro file",
@@ -65,7 +81,10 @@ def open_table(
     a workbook is read unless `sheet` names one.
     """
     if not isinstance(source, str | os.PathLike):
-        return from_frame(source)
+        try:
+            return from_frame(source)
+        except pa.ArrowException as error:
+            raise InputError(f"the frame has a type that cannot be read: {error}") from None
     name = os.fspath(source)
     try:
         return _read_path(name, _Wishes(sheet, sure_names, may_choose_sheet))
@@ -143,8 +162,8 @@ def _only_member(names: list[str]) -> str:
 def _decoded(content: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
-    text = content.decode(encoding) if encoding else "\0"
+    found = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
+    text = content.decode(found["encoding"] or "utf-8", "strict" if found["encoding"] else "replace")
     if "\0" in text:
         raise InputError("this is not a text table: it holds NUL or other binary bytes. The file may be corrupt")
     return unicodedata.normalize("NFC", text)  # macOS stores an accent apart from its letter
@@ -174,6 +193,11 @@ def _read_parquet_parts(folder: Path) -> Table:
     parts = dataset.dataset(**options)
     if not parts.files:
         raise InputError("the folder holds no Parquet files")
+    # A key such as `zip=02134` is a code.
+    if codes := {key for file in parts.files for key in re.findall(r"([^/=]+)=0[0-9]", file)}:
+        keys = [key.with_type(pa.string()) if key.name in codes else key for key in parts.partitioning.schema]
+        options["partitioning"] = dataset.partitioning(pa.schema(keys), flavor="hive")
+        parts = dataset.dataset(**options)
     # Left to itself, Arrow would keep only the columns of the first part.
     schemas = [parts.schema, *(part.physical_schema for part in parts.get_fragments())]
     parts = dataset.dataset(**options, schema=pa.unify_schemas(schemas, promote_options="permissive"))
@@ -185,6 +209,9 @@ def _read_statistical(stream: IO[bytes], variant: str) -> Table:
     """pandas' own reader of SAS transport files can drop the last rows."""
     import pyreadstat
 
+    if variant == "xport" and stream.seek(0, os.SEEK_END) % 80:
+        raise InputError("the file is cut short: a SAS transport file is made of whole cards of 80 bytes")
+    stream.seek(0)
     frame, facts = getattr(pyreadstat, f"read_{variant}")(stream)
     return _all_of(frame.replace("", None), facts.number_rows or len(frame))
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ def from_frame(frame: Any, inference: Inference = "none") -> Table:
         raise InputError(f"expected a path, or a pandas or polars DataFrame, but got {type(frame).__name__}")
     require_within_limits(*frame.shape)
     if not isinstance(frame, pd.DataFrame):
+        if "Object" in map(str, getattr(frame, "dtypes", ())):
+            raise InputError("a polars column of type Object cannot be read; cast it to String")
         frame = _as_pandas(frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame))
     names = [str(name) for name in frame.columns]
     require_distinct(names)
@@ -49,12 +52,17 @@ def from_json(text: str, *, sure_names: bool) -> Table:
     is_by_column = isinstance(found, dict) and {type(column) for column in found.values()} in ({list}, {dict})
     if not is_by_column and not _is_records(found):
         raise InputError("the JSON is no table: it must hold records, in a list or one to a line")
-    if sure_names and (is_by_column or len({tuple(record) for record in found}) > 1):
+    if sure_names and (is_by_column or len({frozenset(record) for record in found}) > 1):
         raise InputError(
             "the header is in doubt: unless all records have the same keys, a key could be data. "
             "Confirm the names in a schema"
         )
-    return from_frame(pd.DataFrame(found, dtype=object), "dates")
+    frame = pd.DataFrame(found, dtype=object)
+    if not is_by_column:  # The commonest order, so that no one record decides it.
+        usual = Counter(map(tuple, found)).most_common(1)[0][0]
+        frame = frame[[*usual, *sorted(frame.columns.difference(usual))]]
+    is_by_row = is_by_column and all(map(str.isdigit, found)) and not all(str(key).isdigit() for key in frame.index)
+    return from_frame(frame.T if is_by_row else frame, "dates")
 
 
 def _is_records(value: object) -> bool:

@@ -22,7 +22,7 @@ def top_lines(text: str) -> list[str]:
 
 
 def split(line: str, separator: str) -> list[str]:
-    return line.split(None if separator == " " else separator)
+    return list(filter(None, line.split(" "))) if separator == " " else line.split(separator)
 
 
 def find_separator(lines: list[str]) -> str:
@@ -30,7 +30,7 @@ def find_separator(lines: list[str]) -> str:
     marked = [line for line in lines if any(mark in line for mark in MARKS)]
     runs = {mark: max((sum(run) for _, run in groupby(mark in line for line in marked)), default=0) for mark in MARKS}
     rivals = [mark for mark in MARKS if runs[mark] == max(runs.values())]
-    best = min(rivals, key=lambda mark: _untidiness(marked, mark)) if rivals[1:] else rivals[0]
+    best = min(rivals, key=lambda mark: _untidiness(marked, mark)[0]) if rivals[1:] else rivals[0]
     return " " if _is_spaced([line for line in lines if not line.startswith("#")], best) else best
 
 
@@ -46,7 +46,7 @@ def _is_spaced(lines: list[str], rival: str) -> bool:
     """Spaces separate if they cut nearly every line alike, and the header has no other mark."""
     if len(lines) < 2 or any(mark in lines[0] for mark in MARKS):
         return False
-    width, alike = Counter(len(line.split()) for line in lines[1:]).most_common(1)[0]
+    width, alike = Counter(len(split(line, " ")) for line in lines[1:]).most_common(1)[0]
     if width < 2 or alike < 0.9 * (len(lines) - 1):
         return False
     marked, numbers = _untidiness(lines, " ")

@@ -29,6 +29,7 @@ def fit(training: Training, *, fast_path: bool = True, **changes: Any) -> Predic
         "verbose": -1,
         **changes,
     }
+    rounds = settings.pop("n_estimators", ROUNDS)
     data = None
     if fast_path and training.task == "binary" and not training.categories and _is_one_column(training.features):
         collapsed = None if changes else _collapsed(training.features[:, 0], training.y, settings)
@@ -37,7 +38,7 @@ def fit(training: Training, *, fast_path: bool = True, **changes: Any) -> Predic
         categories = list(range(training.categories))
         data = lightgbm.Dataset(training.features, training.y, categorical_feature=categories, params=settings)
     booster = lightgbm.Booster(data.params, data)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         if booster.update():
             break
 

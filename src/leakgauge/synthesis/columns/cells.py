@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from leakgauge.data.column import Column
 from leakgauge.data.grammar.text import as_texts
 from leakgauge.data.level_keys import TEXT, level_text
 
@@ -31,6 +32,12 @@ class Cells:
         if column.dtype == object or getattr(column.dtype, "storage", None) == "python":
             # Factorising Python objects would merge True with 1, and keep whichever came first.
             return cls._merged(np.arange(len(column)), pa.array(map(private_text, column), TEXT))
+        if column.dtype.kind == "M":  # By NumPy's calendar, which no date overflows.
+            codes, moments = pd.factorize(Column("", column).wall_moments.astype("M8[s]"), use_na_sentinel=False)
+            texts = [text.replace("T", " ").removesuffix(" 00:00:00") for text in moments.astype(str)]
+            return cls._merged(codes, pa.array([BLANK if text == "NaT" else text for text in texts], TEXT))
+        if column.dtype.kind == "m":
+            column = pd.Series(Column("", column).numbers)
         codes, values = pd.factorize(column, use_na_sentinel=False)
         if isinstance(values.dtype, pd.StringDtype) or values.dtype == np.int64:
             return cls._merged(codes, as_texts(pa.array(values, from_pandas=True)).fill_null(BLANK))
@@ -74,4 +81,7 @@ def private_text(cell: object) -> str:
         cell = cell.isoformat(" ", "seconds")[:19].removesuffix(" 00:00:00")
     if not pd.api.types.is_hashable(cell) or (isinstance(cell, float) and abs(cell) >= 2**63):
         cell = str(cell)
-    return (level_text(cell) or BLANK).encode(errors="replace").decode()
+    try:
+        return (level_text(cell) or BLANK).encode(errors="replace").decode()
+    except (ArithmeticError, ValueError):
+        return BLANK

@@ -1,0 +1,75 @@
+"""An entity whose rows share their label, so that random folds let a model recognise it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from leakgauge.auditing.case import Case
+from leakgauge.auditing.counting import Tally
+from leakgauge.auditing.entities import as_entity, has_entity_shape, is_numbered_in_turn, stems_of
+from leakgauge.auditing.leads import CLEAR, Lead
+from leakgauge.auditing.measurements import Measurements
+from leakgauge.auditing.scenario import Scenario
+from leakgauge.data.coded import CodedColumn
+from leakgauge.findings.finding import Finding
+from leakgauge.findings.wording import quoted
+
+MOST_TRIED = 3
+SHARED, MOSTLY_SHARED = 0.05, 0.8
+"""Shares of the target that the entity explains: enough to try it, and enough to speak up without a fit."""
+FEW_ENTITIES, SHARED_AMONG_FEW = 50, 0.4
+"""So few levels are more often a category, such as a region, and must explain more."""
+CONTRAST = ("on random folds", "with whole groups held out")
+
+
+def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
+    if (named := case.options.group) is not None:
+        remedy = f"Hold out whole groups of {quoted([named])}, as GroupKFold does."
+        evidence = f"You named {quoted([named])} as the group, and random folds put its rows on both sides."
+        entity = as_entity(CodedColumn(named, case.table[named].levels.codes.astype(np.int32) + 1))
+        finding = Finding("groups", "leak", evidence, remedy, (named,))
+        yield Lead(finding, Scenario(entity=entity), CONTRAST, least_errors=2, is_counted=False, is_given=True)
+        return
+    for share, column, stem in sorted(_candidates(case, measured), key=lambda found: -round(found[0], 2))[:MOST_TRIED]:
+        name = quoted([column.name])
+        what = name if stem is None else f"the stem of {name} ({_example(case, column.name, stem)})"
+        evidence = (
+            f"Rows with the same {what.removeprefix('the ')} share their label: its {column.distinct:,} values explain "
+            f"{min(share, 1):.0%} of {quoted([case.options.target])}, and random folds put their rows on both sides."
+        )
+        remedy = (
+            f"Will new rows have new values of {what}? If so, hold out whole groups, as GroupKFold does. "
+            f"If not, pass {name} to --trust."
+        )
+        finding = Finding("groups", "suspect", evidence, remedy, (column.name,))
+        yield Lead(
+            finding, Scenario(entity=as_entity(column, stem)), CONTRAST, CLEAR, is_telling=share >= MOSTLY_SHARED
+        )
+
+
+def _candidates(case: Case, measured: Measurements) -> Iterator[tuple[float, CodedColumn, str | None]]:
+    """A column that is excluded as a feature still ties its rows together."""
+    timelines = (lead.remedy.timeline for lead in measured.leads)
+    settled = {*case.options.trust, *measured.named, *(name for line in timelines if line for name in line.columns)}
+    # Copies share their label too, and are another finding.
+    kept = next((lead.remedy.copies.is_first for lead in measured.leads if lead.remedy.copies), None)
+    target = case.problem.target
+    tally = case.tally if kept is None else Tally(replace(target, values=target.values[kept]))
+    for whole in case.coded.values():
+        for stem, column in [] if whole.name in settled else [(None, whole), *stems_of(case, whole)]:
+            if not has_entity_shape(case, column):
+                continue
+            codes = as_entity(column).codes
+            told = tally.explained(codes if kept is None else codes[kept])
+            is_shared = told.is_clear and told.share >= (
+                SHARED if column.distinct >= FEW_ENTITIES else SHARED_AMONG_FEW
+            )
+            if is_shared and (column.numbers is None or case.tally.acts_as_code(column) or is_numbered_in_turn(column)):
+                yield told.share, column, stem
+
+
+def _example(case: Case, name: str, stem: str) -> str:
+    cell, match = next((text, found) for text in case.table[name].levels.categories if (found := re.search(stem, text)))
+    return f"{quoted([match[1]])} in {quoted([cell])}"

@@ -1,0 +1,124 @@
+"""The cross-validated score of each scenario, with its noise. Each is fitted once."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import cpu_count
+from numpy.typing import NDArray
+from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+
+from leakgauge.auditing.case import LEAST_CLASS_ROWS, Case
+from leakgauge.auditing.estimate import Estimate
+from leakgauge.auditing.model import Model, Predictions
+from leakgauge.auditing.named_metric import Scoring, named_metric
+from leakgauge.auditing.scenario import Scenario
+from leakgauge.auditing.sizing import FOLDS, MOST_STRATIFIED_GROUPS, fit_seconds, model_shape
+from leakgauge.data.sample import Indices
+from leakgauge.data.splits import Fold, random_splitter
+from leakgauge.evaluation.folds import forward_folds
+from leakgauge.evaluation.metrics import score
+
+HALVES = 24
+"""A score on a random half of the rows differs from the whole's about as much as the whole's does from the truth."""
+ENOUGH_SCORED_ROWS = 15_000
+MOST_SCORED_ROWS = 50_000
+REPEATED_BELOW_SECONDS = 0.2
+
+
+class Scoreboard:
+    def __init__(self, case: Case, advance: Callable[[], object]) -> None:
+        self._case, self._advance, self.model = case, advance, Model(case)
+        self._y = y = case.problem.target.values
+        self._known: dict[Scenario, Estimate] = {}
+        self._halves = np.random.default_rng(case.options.seed).integers(2**HALVES, size=len(y))
+        self._is_scored = np.bincount(y)[y] >= LEAST_CLASS_ROWS if case.problem.classes else np.ones(len(y), bool)
+        self._metric = None if case.options.metric is None else named_metric(case)
+
+    def __getitem__(self, scenario: Scenario) -> Estimate:
+        return self.measure([scenario])[0]
+
+    def measure(self, scenarios: Sequence[Scenario]) -> list[Estimate]:
+        """Asking for several at once keeps every core busy."""
+        folds = {scenario: self._folds(scenario) for scenario in scenarios if scenario not in self._known}
+        self.model.takes_frame  # noqa: B018  decided once, before the threads start
+        # LightGBM releases the interpreter's lock, and threads share the table.
+        pool = ThreadPoolExecutor(cpu_count())
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                fits = {
+                    key: [pool.submit(self._fold_estimate, key, *fold) for fold in own] for key, own in folds.items()
+                }
+                for scenario, own in fits.items():
+                    self._known[scenario] = Estimate.mean([(fit.result(), self._advance())[0] for fit in own])
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [self._known[scenario] for scenario in scenarios]
+
+    def with_seen_rows(self, scenario: Scenario, share: float) -> Estimate:
+        """The score if this share of the scored rows had been trained on."""
+        rng, estimates = np.random.default_rng(self._case.options.seed), []
+        with warnings.catch_warnings(action="ignore"):
+            for training, scored in self._folds(scenario):
+                is_swapped = rng.random(len(scored)) < share
+                mixed = np.where(is_swapped, rng.choice(training, len(scored)), scored)
+                estimates.append(self._fold_estimate(scenario, training, mixed))
+                self._advance()
+        return Estimate.mean(estimates)
+
+    def _folds(self, scenario: Scenario) -> list[Fold]:
+        """Those of the recommended script. A large table uses only the first, and a small one is cut twice."""
+        case = self._case
+        rows = np.arange(len(self._y)) if scenario.copies is None else np.flatnonzero(scenario.copies.is_first)
+        y, groups = self._y[rows], None if scenario.entity is None else scenario.entity.codes[rows]
+        if scenario.timeline is not None:
+            folds = forward_folds(scenario.timeline.times[rows], groups)
+        else:
+            entities = len(rows) if groups is None else len(pd.unique(groups))
+            wanted = FOLDS * (1 + (fit_seconds(*model_shape(case)) < REPEATED_BELOW_SECONDS and len(rows) < 2000))
+            wanted = min(wanted, max(math.ceil(FOLDS * ENOUGH_SCORED_ROWS / entities), 2))
+            folds, seed = [], case.options.seed
+            with warnings.catch_warnings(action="ignore"), suppress(ValueError):  # too few rows of any class
+                while len(folds) < wanted:
+                    folds += islice(self._splitter(groups, entities, seed).split(y, y, groups), wanted - len(folds))
+                    seed += 1
+        thinned = (
+            (rows[training], rows[scored][:: -(-len(scored) // MOST_SCORED_ROWS) or 1]) for training, scored in folds
+        )
+        return [fold for fold in thinned if all(len(part) and np.ptp(self._y[part]) for part in fold)]
+
+    def _splitter(self, groups: Any, entities: int, seed: int) -> Any:
+        if groups is None:
+            return random_splitter(self._case.task, FOLDS, seed)
+        is_stratified = self._case.task != "regression" and entities <= MOST_STRATIFIED_GROUPS
+        return (StratifiedGroupKFold if is_stratified else GroupKFold)(
+            min(FOLDS, entities), shuffle=True, random_state=seed
+        )
+
+    def _fold_estimate(self, scenario: Scenario, training: Indices, scored: Indices) -> Estimate:
+        predictions = self.model.predict(scenario, training, scored)
+        usual = self._scores(self._usual_metric, predictions, scored, self._halves[scored])
+        if self._metric is None and scenario.entity is None:
+            return Estimate(usual, usual, predictions.gains)
+        # Rows of one entity are not independent, so they share their halves.
+        units = scored if scenario.entity is None else scenario.entity.codes[scored] % len(self._halves)
+        shown = self._scores(self._metric or self._usual_metric, predictions, scored, self._halves[units])
+        return Estimate(shown, usual, predictions.gains)
+
+    def _scores(
+        self, metric: Scoring, predictions: Predictions, scored: Indices, halves: Indices
+    ) -> NDArray[np.float64]:
+        """On all the scored rows, and then on each half."""
+        kept = self._is_scored[scored]
+        masks = [kept, *(kept & (halves >> half & 1 > 0) for half in range(HALVES))]
+        y = self._y[scored]
+        return np.array([metric(y[mask], predictions.values[mask]) if mask.any() else math.nan for mask in masks])
+
+    def _usual_metric(self, y: NDArray[Any], predicted: NDArray[Any]) -> float:
+        return score(self._case.task, y, predicted[:, 1] if self._case.task == "binary" else predicted)
