@@ -129,9 +129,7 @@ def main() -> None:
             tools.append(name)
     is_clean = results["plant"] == "clean"
     groups = [*results[~is_clean].groupby("plant"), (f"all, in {len(planted)} tables", results[~is_clean])]
-    print(
-        f"| planted leak, worth {WORTH} or more | tables | {' | '.join(tools)} | error of the honest score | its mean size |"
-    )
+    print(f"| planted leak | cases | {' | '.join(tools)} | error of the honest score | its mean size |")
     print("|---" + "|--:" * (len(tools) + 3) + "|")
     for name, rows in [*groups, ("alarms on clean tables", results[is_clean])]:
         errors = (

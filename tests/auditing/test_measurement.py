@@ -117,61 +117,6 @@ def test_groups_tell_shared_labels_from_own_labels(effect, cause, other):
     assert report.columns.loc["customer", "unseen_share"] == 1
 
 
-def with_structure(task, rows=300):
-    rng = np.random.default_rng(2)
-    shop = rng.integers(40, size=rows)
-    day = pd.Series(pd.Timestamp("2024-01-01") + pd.to_timedelta(shop + rng.integers(9, size=rows), "D"))
-    return orders(rows, task).assign(shop=shop, day=day.mask(np.arange(rows) % 50 == 0))
-
-
-def with_a_new_class():
-    frame = orders(200, "multiclass").assign(day=range(200))
-    frame.loc[185:, "y"] = "late"
-    return frame
-
-
-def with_a_rare_class():
-    frame = with_structure("multiclass")
-    frame.loc[7, "y"] = "odd"
-    return frame
-
-
-@pytest.mark.parametrize(
-    ("frame", "options"),
-    [
-        (orders(300), {"seed": 4}),
-        (orders(60), {}),
-        (orders(300, "regression"), {"columns": ["ticket", "plan"]}),
-        (with_a_rare_class(), {}),
-        (with_a_rare_class(), {"group": "shop"}),
-        (with_structure("binary"), {"group": "shop"}),
-        (with_structure("regression"), {"time": "day"}),
-        (with_structure("binary"), {"group": "shop", "time": "day"}),
-        (orders(120).assign(shop=[0] * 105 + [1, 2, 3] * 5), {"group": "shop"}),
-        (orders(120).assign(year=[2021] * 100 + [2022, 2023] * 10), {"time": "year"}),
-        (orders(120), {"task": "multiclass", "seed": np.int64(1)}),
-        (with_a_new_class(), {"time": "day"}),
-    ],
-    ids=[
-        *("binary", "tiny", "columns", "rare class", "rare class and groups", "groups", "time", "groups and time"),
-        *("four groups", "three times", "two classes as multiclass", "a class new in the holdout"),
-    ],
-)
-@pytest.mark.filterwarnings("error")
-def test_the_code_prints_the_recommended_score(frame, options, capsys):
-    report = measured(frame, splits=3, **options)
-    exec(report.code, {"frame": frame})
-    measured_score = report.table.loc["recommended", "holdout_score"]
-    assert float(capsys.readouterr().out) == pytest.approx(measured_score, abs=1e-6)
-
-
-def test_the_code_of_a_quick_audit_runs_on_a_file(tmp_path, capsys):
-    path = tmp_path / "it's.csv"
-    orders().rename(columns={"y": "'); boom('"}).to_csv(path, index=False)
-    exec(audit(path, "'); boom('", quick=True).code, {})
-    assert 0.65 < float(capsys.readouterr().out) < 0.9
-
-
 @pytest.mark.parametrize(
     ("frame", "options", "cause"),
     [
@@ -180,7 +125,12 @@ def test_the_code_of_a_quick_audit_runs_on_a_file(tmp_path, capsys):
         (orders().assign(y=None), {}, "no values"),
         (orders().assign(y=["yes"] * 9 + ["no"] * 391), {}, "too few rows of class 'yes'"),
         (orders().assign(y=[f"c{row % 51}" for row in range(400)]), {}, "51 classes"),
-        (orders()[["price", "y"]], {}, "no column to audit"),
+        (orders()[["price", "y"]], {"exclude": ["price"]}, "no column to audit"),
+        (orders(), {"trust": ["y"]}, "is the target"),
+        (orders(), {"exclude": ["prise"]}, "did you mean 'price'"),
+        (orders(), {"metric": "acuracy"}, "accuracy"),
+        (orders(), {"model": "sklearn.linear_model.Ridge"}, "this model does not do"),
+        (orders(), {"test": pd.DataFrame({"other": [1]})}, "none of the features"),
         (orders(), {"columns": []}, "list of columns to audit is empty"),
         (orders(), {"columns": ["y"]}, "is the target"),
         (orders(), {"group": "y"}, "is the target"),

@@ -4,7 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import time
+from pathlib import Path
 
+import psutil
 import pytest
 from rich.console import Console
 
@@ -38,10 +41,47 @@ def test_json_and_files(path, tmp_path, capsys):
     worst = result["columns"][0]
     assert (worst["name"], worst["verdict"], worst["detectable_gap"]) == ("ticket", "inflated", None)
     assert 0 < worst["gap_low"] < worst["gap"] < worst["gap_high"]
-    assert "Fitting" in err
+    assert "Counting" in err
     with (tmp_path / "a/b/columns.csv").open(encoding="utf-8-sig") as file:
         assert [float(row["gap"]) for row in csv.DictReader(file)] == [column["gap"] for column in result["columns"]]
     assert "ticket" in (tmp_path / "a/b/report.html").read_text(encoding="utf-8")
+
+
+def test_it_opens_with_the_answer_and_strict_fails_on_it(tmp_path, capsys):
+    orders().assign(account=lambda rows: rows["y"].str.upper()).to_csv(tmp_path / "t.csv", index=False)
+    command = ["audit", str(tmp_path / "t.csv"), "--target", "y"]
+    assert main([*command, "--splits", "3"]) == 0
+    opening = capsys.readouterr().out.splitlines()[:9]
+    assert opening[0].startswith("Apparent AUC 1.000, honest AUC 0.8")
+    assert any("proxy (“account”)" in line and "−0.2" in line for line in opening)
+    assert main([*command, "--quick", "--strict"]) == 1
+    assert main([*command, "--quick", "--strict", "--trust", "account"]) == 0
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_one_message(path):
+    command = [sys.executable, "-m", "leakgauge", "audit", path, "--target=y", "--quick", "--json"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "No space left" in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.cpu_count() == 1, reason="one core starts no worker")
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_no_worker_outlives_an_audit(tmp_path, stop):
+    orders(20_000).to_csv(tmp_path / "t.csv", index=False)
+    command = [sys.executable, "-m", "leakgauge", "audit", tmp_path / "t.csv", "--target=y", "--splits=500"]
+    parent = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while len(parent.children()) < 3:
+        assert parent.poll() is None
+        time.sleep(0.1)
+    workers = parent.children()
+    getattr(parent, stop)()
+    parent.wait()
+    alive = psutil.wait_procs(workers, timeout=20)[1]
+    assert [worker for worker in alive if worker.status() != psutil.STATUS_ZOMBIE] == []
 
 
 def test_quick_json_of_chosen_columns(path, capsys):
@@ -63,9 +103,8 @@ def test_it_says_how_the_table_was_read(tmp_path, capsys):
         "binary (inferred), positive class “yes”",
         "saved index",
         "without a target, left out: 3",
-        "(text): “plan” and “region”",
-        "(whole number): “ticket”",
-        "as numbers: “price”",
+        "Levels: “plan” and “region”",
+        "Numbers: “ticket” and “price”",
         "“price” that hold no finite number, taken as blank: 1",
     ):
         assert phrase in out
@@ -157,7 +196,7 @@ def test_the_page_in_a_browser(awkward, tmp_path, browser_page, width):
     assert browser_page.title() == "Leakage audit: y"
     assert [url for url in requests if not url.startswith("data:")] == [browser_page.url]
     assert not errors
-    assert browser_page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True, True]
+    assert browser_page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
     assert browser_page.evaluate("document.documentElement.scrollWidth") <= width
     assert MARKUP in browser_page.locator("[data-table=gaps] td:first-child").all_inner_texts()
     assert browser_page.locator("[data-table=gaps] .alert").count() == 1

@@ -144,3 +144,9 @@ def test_a_release_of_zoned_days_and_text_codes_is_judged_close_whatever_one_row
     zoned = pa.array(days * 1000).cast(pa.timestamp("ms", "Asia/Tokyo"))
     real = pa.table({"day": zoned, "code": ["250.10", "401.90", "250.01"] * 300})
     assert evaluate(real, synthesize(real, 8)).to_dict()["column_distance"] < 0.05
+
+
+@pytest.mark.parametrize("dtype", [object, "string"])
+def test_a_frame_keeps_its_outer_spaces(dtype):
+    cells = ["a", "a ", " a", "b"]
+    assert read_table(pd.DataFrame({"c": pd.array(cells, dtype)}))["c"].tolist() == cells

@@ -61,7 +61,7 @@ class Tally:
         return self.explained(column.codes if column.numbers is None else self.bins(column))
 
     def bins(self, column: CodedColumn) -> Codes:
-        """Bins of about equal size, and one for the blank. They also end where a threshold that made the classes would."""
+        """Bins of about equal size, and one for the blank. They also end where a threshold for the classes would."""
         count = int(np.clip(len(column.codes) // ROWS_A_BIN, 2, BINS))
         if column.distinct <= count:
             return column.codes

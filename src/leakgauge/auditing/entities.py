@@ -42,7 +42,7 @@ def has_entity_shape(case: Case, column: CodedColumn) -> bool:
 
 
 def is_numbered_in_turn(column: CodedColumn) -> bool:
-    """Entities that were numbered after sorting look like an amount, but their rows lie together and none is skipped."""
+    """Entities numbered after sorting look like an amount, but their rows lie together and no number is skipped."""
     assert column.numbers is not None
     has_no_gaps = np.nanmax(column.numbers) - np.nanmin(column.numbers) < 1.2 * column.distinct
     return bool(has_no_gaps and np.count_nonzero(np.diff(column.codes)) < 1.2 * column.distinct)

@@ -1,4 +1,4 @@
-"""The model behind the apparent and the honest score: LightGBM as a competent user would set it up, or the user's own."""
+"""The model behind the scores: LightGBM as a competent user would set it up, or the user's own."""
 
 import warnings
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from leakgauge.auditing.case import Case
 from leakgauge.auditing.scenario import Scenario
@@ -65,7 +66,7 @@ class Model:
             sampled = np.sort(np.random.default_rng(0).choice(sampled, MOST_TRAINING_ROWS, replace=False))
         sources, categories, known, unseen = self._features(names, scenario, training, sampled, scored)
         if self.own is not None:
-            filled = make_pipeline(SimpleImputer(keep_empty_features=True), self.own)
+            filled = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler(), self.own)
             return Predictions(self._predict_own(filled, known, training[sampled], unseen), {})
         values, gains = self._boost(known, self._y[training[sampled]], categories, unseen)
         return Predictions(values, pd.Series(gains).groupby(sources).sum().to_dict() if names else {})

@@ -56,7 +56,7 @@ def model_lines(case: Case, measured: Measurements) -> Iterator[str]:
     if measured.board is None:
         return
     if measured.board.model.own is not None:
-        given = "the table's own columns" if measured.board.model.takes_frame else "encoded levels, with blanks filled"
+        given = "the table's own columns" if measured.board.model.takes_frame else "encoded levels and scaled numbers"
         yield f"The scores are those of your model, given {given}."
     else:
         changes = ", ".join(f"{name}={value}" for name, value in model_settings(case).items())

@@ -75,7 +75,8 @@ class _Script:
         if scenario.copies:
             yield "# Keep the first of each set of copies."
             yield from _listed("compared", scenario.copies.compared)
-            yield f"table = table[~{self._pandas()}.Index({self._use('leakgauge', 'find_copies')}(table[compared], {case.options.target!r})).duplicated()]"
+            yield f"copies = {self._use('leakgauge', 'find_copies')}(table[compared], {case.options.target!r})"
+            yield f"table = table[~{self._pandas()}.Index(copies).duplicated()]"
 
     def _columns(self) -> Iterator[str]:
         case, scenario = self._case, self._scenario
@@ -98,14 +99,17 @@ class _Script:
             for name in self._dates:
                 yield f"X[{name!r}] = (X[{name!r}] - {self._pandas()}.Timestamp('1970-01-01')).dt.total_seconds()"
         target = f"table[{case.options.target!r}]"
-        yield f"y = {target} == {case.problem.target.positive_class!r}" if case.task == "binary" else f"y = {target}"
+        positive = case.problem.target.positive_class if case.task == "binary" else None
+        positive = int(positive) if isinstance(positive, float) and positive.is_integer() else positive
+        yield f"y = {target}" if positive is None else f"y = {target} == {positive!r}"
         if entity := scenario.entity:
             names = f"table[{entity.column!r}]" + (
                 f".astype('string').str.extract({entity.stem!r})[0]" if entity.stem else ""
             )
             yield f"groups = {names}.factorize()[0]"
             if case.table[entity.column].cells.isna().any() or entity.stem:
-                yield "groups[groups < 0] = range(len(groups), len(groups) + sum(groups < 0))  # A blank is a group alone."
+                yield "# A blank is a group alone."
+                yield "groups[groups < 0] = range(len(groups), len(groups) + sum(groups < 0))"
 
     def _model(self) -> Iterator[str]:
         case, pipeline = self._case, self._use("sklearn.pipeline", "make_pipeline")
@@ -116,7 +120,9 @@ class _Script:
             yield f"pipeline = {pipeline}({steps[0]})"
             return
         if case.options.model is not None:
-            steps.insert(0, f"{self._use('sklearn.impute', 'SimpleImputer')}(keep_empty_features=True)")
+            imputer = self._use("sklearn.impute", "SimpleImputer")
+            scaler = self._use("sklearn.preprocessing", "StandardScaler")
+            steps = [f"{imputer}(keep_empty_features=True)", f"{scaler}()", *steps]
         encoded = "levels"
         if self._as_codes:
             encoder = f"{self._use('leakgauge.encoders', 'OrdinalEncoder')}()"
@@ -129,7 +135,8 @@ class _Script:
         else:
             encoder = f"{self._use('leakgauge.encoders', 'TargetEncoder')}(task={case.task!r})"
         yield f"encoder = {encoder}"
-        yield f"prepare = {self._use('sklearn.compose', 'make_column_transformer')}((encoder, {encoded}), ('passthrough', numbers))"
+        transformer = self._use("sklearn.compose", "make_column_transformer")
+        yield f"prepare = {transformer}((encoder, {encoded}), ('passthrough', numbers))"
         yield f"pipeline = {pipeline}(prepare, {', '.join(steps)})"
 
     def _estimator(self) -> str:

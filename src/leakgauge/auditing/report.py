@@ -14,7 +14,7 @@ from leakgauge.auditing.measurements import Measurements
 from leakgauge.auditing.reading import model_lines, reading_lines, reading_record
 from leakgauge.auditing.scenario import Scenario
 from leakgauge.auditing.waterfall import draw_waterfall
-from leakgauge.findings.blocks import Block, Grid, Heading, Listing, Paragraph, Picture
+from leakgauge.findings.blocks import Block, Grid, Heading, Listing, Paragraph, Picture, Tone
 from leakgauge.findings.finding import Finding
 from leakgauge.findings.report import Report, finding_label
 from leakgauge.findings.wording import number, quoted, with_interval
@@ -37,7 +37,10 @@ class AuditReport(Report):
         if measured.board is not None:
             honest = measured.board[measured.honest]
             self.apparent_score, self.honest_score = measured.board[Scenario()].score, honest.score
-            self.honest_interval = honest.interval(REFIT_NOISE)
+            low, high = honest.interval(REFIT_NOISE)
+            # A perfect score is 1.
+            self.honest_interval = low, min(high, max(honest.score, 1.0))
+        self._has_leads = any(lead.is_counted for lead in measured.leads)
         self._steps = [finding for finding in self.findings if _is_remedied(finding, measured)]
         self._columns = column_records(case, measured.counts, inflation)
         self._measured = {} if inflation is None else table_record(inflation)
@@ -59,7 +62,7 @@ class AuditReport(Report):
         return pd.DataFrame.from_dict({name: self._measured["table"][name] for name in self._pipelines}, "index")
 
     def blocks(self) -> list[Block]:
-        script = [
+        script: list[Block] = [
             Heading("A script to keep"),
             Paragraph("It applies each remedy, and scores and fits the model.", "note"),
         ]
@@ -67,12 +70,11 @@ class AuditReport(Report):
 
     def _answer(self) -> Iterator[Block]:
         if self.apparent_score is None or self.honest_score is None or self.honest_interval is None:
-            verdict = (
-                "The counts give reason to doubt a score on this table" if self.leaks else "The counts show no leak"
-            )
-            yield Paragraph(
-                f"{verdict}. No model was fitted; a full audit gives the scores.", "alert" if self.leaks else "strong"
-            )
+            verdict = "The counts alone cannot settle the notes below" if self._has_leads else "The counts show no leak"
+            if self.leaks:
+                verdict = "The counts give reason to doubt a score on this table"
+            tone: Tone = "alert" if self.leaks else "strong"
+            yield Paragraph(f"{verdict}. No model was fitted; a full audit gives the scores.", tone)
             return
         apparent, honest = number(self.apparent_score), number(self.honest_score)
         headline = f"Apparent {self.metric} {apparent}, honest {self.metric} {honest}."
@@ -84,14 +86,7 @@ class AuditReport(Report):
             headline += " The training table is sound, but see the findings on the test table."
         yield Paragraph(headline, "alert" if self.leaks else "strong")
         steps = [(finding_label(finding), finding.effect or 0.0) for finding in self._steps]
-        costs = [
-            (
-                f"  {finding_label(step)}",
-                step.severity,
-                with_interval(*(-(value or 0) for value in (step.effect, step.effect_high, step.effect_low))),
-            )
-            for step in self._steps
-        ]
+        costs = [(f"  {finding_label(step)}", step.severity, _cost(step)) for step in self._steps]
         last = ("honest: with every remedy", "", with_interval(self.honest_score, *self.honest_interval, ".3f"))
         rows = [("apparent: as it stands, on random folds", "", apparent), *costs, last]
         yield Grid(("score", "severity" * bool(costs), f"{self.metric} [95% interval]"), rows, name="answer")
@@ -115,6 +110,10 @@ class AuditReport(Report):
 
     def _tables(self) -> dict[str, list[dict[str, Any]]]:
         return {"columns.csv": self._columns}
+
+
+def _cost(step: Finding) -> str:
+    return with_interval(-(step.effect or 0), -(step.effect_high or 0), -(step.effect_low or 0))
 
 
 def _is_remedied(finding: Finding, measured: Measurements) -> bool:

@@ -1,4 +1,4 @@
-"""How heavy a model a table can afford. The costs are fixed estimates, never a clock, so that a seed gives one result."""
+"""How heavy a model a table can afford. Costs are fixed estimates, never a clock, so a seed gives one result."""
 
 from typing import Any
 

@@ -30,7 +30,7 @@ def timelines_of(case: Case) -> Iterator[Timeline]:
             line = _from_parts(
                 case, column, [columns[other] for other in nearby if abs(other - place) <= NEARBY_COLUMNS]
             )
-            # A year alone may be of birth or of building. It dates the rows if they follow it, or if it spans few years.
+            # A year alone may be of birth. It dates the rows if they follow it, or if it spans few years.
             if len(line.columns) > 1 or orders_rows(line) or _spans_few_years(column):
                 yield line
 
@@ -41,7 +41,9 @@ def _from_parts(case: Case, year: CodedColumn, nearby: list[CodedColumn]) -> Tim
         if (months := _as_months(case, month)) is not None:
             line = Timeline((year.name, month.name), year.numbers * 10_000 + months * 100)
             day = next((other for other in nearby if _is_within(other, 1, 31) and other.distinct >= 28), None)
-            return line if day is None else Timeline((*line.columns, day.name), line.times + day.numbers)
+            if day is None or day.numbers is None:
+                return line
+            return Timeline((*line.columns, day.name), line.times + day.numbers)
     return Timeline((year.name,), year.numbers)
 
 

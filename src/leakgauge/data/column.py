@@ -76,7 +76,7 @@ class Column:
         keeps_cells = self._storage != "text" or self.kind in ("text", "number")
         try:
             factor = factorize(as_column(self.cells if keeps_cells else self.typed))
-        except (TypeError, UnicodeError) as error:
+        except (TypeError, UnicodeError, OverflowError) as error:
             raise InputError(f"the cells of column {self.name!r} cannot be levels: {error}") from None
         codes, order = pd.factorize(factor.codes)
         is_present = order < len(factor.levels.keys)
@@ -149,7 +149,7 @@ class Column:
         if self.kind in DATE_KINDS and self.holds_clear_dates:
             return pd.Series(self.moments, index)
         if self._storage == "text" and self.cells.dtype != object:
-            return in_usual_dtype(as_series(self._texts, index))
+            return in_usual_dtype(as_series(self._texts if self.inference == "all" else self._stored_texts(), index))
         if isinstance(self.cells.dtype, pd.ArrowDtype):
             return pd.Series(pa.array(self.cells).to_pandas(safe=False).array, index)
         return self.cells
@@ -190,6 +190,8 @@ class Column:
 
     def spelled_like(self, other: "Column") -> "Column":
         """This column of another table, such as a release, read as `other` is wherever its own cells leave it open."""
+        if other._storage == "moments":
+            return self
         return replace(self, usual_decimal=other.decimal, usual_day_first=other.day_first)
 
     def levels_like(self, other: "Column") -> pd.Categorical:

@@ -19,6 +19,8 @@ Pairs = tuple[Indices, Indices]
 LEAST_PAIRS = 5
 DISAGREEING = 0.05
 """Near copies may differ in their target this often, as a share of how often random rows do."""
+DISAGREEING_BESIDE_NEIGHBOURS = 0.35
+"""Or as a share of how often the next neighbours do: with few columns, some close pairs are chance."""
 BEYOND_CHANCE = 2
 """How many times the chance number of twins there must be. The estimate of chance errs low."""
 RARE_VALUE_ROWS = 8
@@ -93,9 +95,7 @@ def copies_among(columns: Sequence[CodedColumn], target: CodedColumn | None = No
     equal = _first_with_the_same(_row_hashes(compared))
     first = equal if len(compared) > 1 and _are_beyond_chance(compared, equal) else rows
     distinct = np.flatnonzero(equal == rows)
-    links = [
-        _sharing(target, *pairs) for pairs in (_one_cell_apart(features, distinct), _close_pairs(features, distinct))
-    ]
+    links = [_sharing(target, _one_cell_apart(features, distinct)), _sharing(target, *_close_pairs(features, distinct))]
     return Copies(_joined(first, links), first, tuple(column.name for column in compared))
 
 
@@ -108,7 +108,7 @@ def _are_beyond_chance(columns: Sequence[CodedColumn], equal: Indices) -> bool:
         alike = pd.factorize(whole - own)[0]
         share = column.counts[column.codes] / len(equal)
         expected = max(expected, -np.expm1((sizes - np.bincount(alike)[alike]) * share / (1 - share)).sum())
-    return twins > BEYOND_CHANCE * expected + 3 * math.sqrt(expected) or _has_favoured_size(np.bincount(equal))
+    return bool(twins > BEYOND_CHANCE * expected + 3 * math.sqrt(expected)) or _has_favoured_size(np.bincount(equal))
 
 
 def _one_cell_apart(columns: Sequence[CodedColumn], rows: Indices) -> Pairs:
@@ -116,7 +116,7 @@ def _one_cell_apart(columns: Sequence[CodedColumn], rows: Indices) -> Pairs:
     found = [(rows[:0], rows[:0])]
     if _fingerprints_are_telling(columns):
         is_rare = [(column.counts <= RARE_VALUE_ROWS)[column.codes] for column in columns]
-        rare_values = np.sum(is_rare, axis=0, dtype=np.int16)
+        rare_values = np.asarray(np.sum(is_rare, axis=0, dtype=np.int16))
         rows = rows[rare_values[rows] > 0]
         whole = _row_hashes(columns)[rows]
         for own, rare in zip(_hashes(columns), is_rare, strict=True):
@@ -128,15 +128,24 @@ def _one_cell_apart(columns: Sequence[CodedColumn], rows: Indices) -> Pairs:
     return np.concatenate(one), np.concatenate(other)
 
 
-def _sharing(target: CodedColumn | None, one: Indices, other: Indices) -> Pairs:
-    if target is None:
-        return one, other
+def _sharing(target: CodedColumn | None, pairs: Pairs, neighbours: Pairs | None = None) -> Pairs:
+    """The pairs that share their target, if nearly all do, or far more of them than of mere neighbours."""
+    one, other = pairs
+    if target is None or not len(one):
+        return pairs
+    differs, by_chance = _differ(target, pairs), _disagreement(target, one) if target.numbers is None else 0.5
+    allowed = DISAGREEING * by_chance
+    if neighbours is not None and (unlike := _differ(target, neighbours)).sum() >= 4 * LEAST_PAIRS:
+        allowed = max(allowed, DISAGREEING_BESIDE_NEIGHBOURS * unlike.mean())
+    is_copy = ~differs & (by_chance * len(one) >= LEAST_PAIRS and differs.mean() <= allowed)
+    return one[is_copy], other[is_copy]
+
+
+def _differ(target: CodedColumn, pairs: Pairs) -> NDArray[np.bool_]:
+    one, other = pairs
     if target.numbers is None:
-        differs, by_chance = target.codes[one] != target.codes[other], _disagreement(target, one)
-    else:
-        differs, by_chance = np.abs(target.numbers[one] - target.numbers[other]) > 0.1 * target.numbers.std(), 0.5
-    are_copies = by_chance * len(one) >= LEAST_PAIRS and differs.sum() <= DISAGREEING * by_chance * len(one)
-    return one[~differs & are_copies], other[~differs & are_copies]
+        return np.asarray(target.codes[one] != target.codes[other])
+    return np.asarray(np.abs(target.numbers[one] - target.numbers[other]) > 0.1 * target.numbers.std())
 
 
 def _disagreement(target: CodedColumn, rows: Indices) -> float:
@@ -173,28 +182,30 @@ def _fingerprints_are_telling(columns: Sequence[CodedColumn]) -> bool:
     return math.prod(agreements[1:]) * len(columns[0].codes) < 0.002
 
 
-def _close_pairs(columns: Sequence[CodedColumn], rows: Indices) -> Pairs:
-    """Among distinct rows, pairs that are far closer than any smooth spread of rows would put them."""
+def _close_pairs(columns: Sequence[CodedColumn], rows: Indices) -> tuple[Pairs, Pairs]:
+    """Pairs of rows far closer than a smooth spread would put them, and some such rows with their next neighbours."""
+    none = rows[:0], rows[:0]
     if len(rows) <= 3 * NEIGHBOURS or all(column.numbers is None for column in columns):
-        return rows[:0], rows[:0]
+        return none, none
     rng = np.random.default_rng(0)
     points = _points(columns, rows, rng)
     norms = np.einsum("ij,ij->i", points, points)
     probed = rng.permutation(len(rows))[: np.clip(PROBED_PAIRS // len(rows), 40, PROBED_ROWS)]
-    nearest = np.empty((len(probed), 2))
+    nearest, beyond = np.empty((len(probed), 2)), np.empty((len(probed), 3), np.intp)
     for place, row in enumerate(probed):
         around = np.argpartition(norms - 2 * (points @ points[row]), NEIGHBOURS)[: NEIGHBOURS + 1]
-        nearest[place] = np.sort(np.linalg.norm(points[around] - points[row], axis=1))[[1, -1]]
+        distances = np.linalg.norm(points[around] - points[row], axis=1)
+        nearest[place], beyond[place] = np.sort(distances)[[1, -1]], around[distances.argsort()[2:5]]
     is_near, is_within_twice = (nearest[:, 0] < reach * nearest[:, 1] for reach in (NEAR, 2 * NEAR))
     # Any smooth spread has at least as many neighbours in the next ring out.
     if is_near.sum() < max(0.03 * len(probed), 5, 2 * (is_within_twice.sum() - is_near.sum())):
-        return rows[:0], rows[:0]
+        return none, none
     from scipy.spatial import KDTree
 
     radius = 1.5 * np.quantile(nearest[is_near, 0], 0.9)
     found = KDTree(points).query(points, k=4, distance_upper_bound=radius)[1]
     one, rank = np.nonzero(found < np.arange(len(rows))[:, None])
-    return rows[one], rows[found[one, rank]]
+    return (rows[one], rows[found[one, rank]]), (rows[probed[is_near].repeat(3)], rows[beyond[is_near].ravel()])
 
 
 def _points(columns: Sequence[CodedColumn], rows: Indices, rng: np.random.Generator) -> NDArray[np.float32]:

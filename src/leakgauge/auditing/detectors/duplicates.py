@@ -19,17 +19,17 @@ TELLING_SHARE = 0.1
 
 
 def detect(case: Case, measured: Measurements) -> Iterator[Finding | Lead]:
-    # Beside a proxy, rows that are merely alike would share their label as copies do.
-    columns = [column for column in case.features if column.name not in measured.named] or case.features
-    copies, rows = (
-        copies_among(columns, CodedColumn.of_target(case.options.target, case.problem.target)),
-        len(case.table),
-    )
+    target, rows = CodedColumn.of_target(case.options.target, case.problem.target), len(case.table)
+    copies = copies_among(case.features, target)
+    sound = [column for column in case.features if column.name not in measured.named]
+    if copies.count and 0 < len(sound) < len(case.features):
+        # Beside a proxy, rows that are merely alike would share their label as copies do.
+        copies = min(copies, copies_among(sound, target), key=lambda found: found.count)
     if not copies.count:
         return
     near = copies.count - copies.exact
     kinds = "near copies" if not copies.exact else "copies" if not near else f"copies ({near:,} of them near copies)"
-    ignored = [column.name for column in columns if column.is_identifier]
+    ignored = [column.name for column in case.features if column.is_identifier]
     evidence = f"{copies.count:,} of {rows:,} rows are {kinds} of earlier rows"
     evidence += f", apart from {quoted(ignored, 4)}." if ignored else "."
     remedy = "Keep one row of each set of copies, or keep each set on one side of the split."
@@ -40,7 +40,9 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding | Lead]:
     )
     share = max(copies.count / rows, *shares)
     if share < LEAST_MEASURED_SHARE:
-        yield Finding("duplicates", "note", evidence, "They are too few to move the score.")
+        # A handful of near copies is as likely to be chance.
+        if copies.exact:
+            yield Finding("duplicates", "note", evidence, "They are too few to move the score.")
         return
     finding = Finding("duplicates", "leak", evidence, remedy)
     yield Lead(

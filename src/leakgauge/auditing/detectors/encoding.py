@@ -18,7 +18,8 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding]:
         naive = inflation.table.pipelines["naive"]
         evidence = (
             f"Target encoding before the split would inflate {quoted(inflated, NAMED_COLUMNS)}. With every column so "
-            f"encoded, CV gives {METRIC_NAMES[case.task]} {number(naive.cv_score)} and new rows {number(naive.holdout_score)}."
+            f"encoded, CV gives {METRIC_NAMES[case.task]} {number(naive.cv_score)} "
+            f"and new rows {number(naive.holdout_score)}."
         )
         remedy = (
             "Encode inside the Pipeline, with an encoder that cross-fits, such as leakgauge.encoders.TargetEncoder."

@@ -19,8 +19,9 @@ from leakgauge.findings.wording import quoted
 MOST_TRIED = 3
 SHARED, MOSTLY_SHARED = 0.05, 0.8
 """Shares of the target that the entity explains: enough to try it, and enough to speak up without a fit."""
-FEW_ENTITIES, SHARED_AMONG_FEW = 50, 0.4
-"""So few levels are more often a category, such as a region, and must explain more."""
+SHARED_IN_A_CATEGORY = 0.4
+"""Few levels of many rows each are more often a category, such as a state, and must explain more."""
+FEW_LEVELS, MANY_ROWS = 60, 10
 CONTRAST = ("on random folds", "with whole groups held out")
 
 
@@ -63,9 +64,9 @@ def _candidates(case: Case, measured: Measurements) -> Iterator[tuple[float, Cod
                 continue
             codes = as_entity(column).codes
             told = tally.explained(codes if kept is None else codes[kept])
-            is_shared = told.is_clear and told.share >= (
-                SHARED if column.distinct >= FEW_ENTITIES else SHARED_AMONG_FEW
-            )
+            level_rows = len(codes) / column.distinct
+            is_category = level_rows > (MANY_ROWS if column.distinct < FEW_LEVELS else column.distinct)
+            is_shared = told.is_clear and told.share >= (SHARED_IN_A_CATEGORY if is_category else SHARED)
             if is_shared and (column.numbers is None or case.tally.acts_as_code(column) or is_numbered_in_turn(column)):
                 yield told.share, column, stem
 

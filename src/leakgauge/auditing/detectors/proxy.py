@@ -91,7 +91,8 @@ def _as_copy(case: Case, column: CodedColumn) -> str | None:
     changes = np.count_nonzero(np.diff(bands[case.tally.order]))
     allowed = len(case.problem.classes) - 1 if case.problem.classes else 3 * (np.count_nonzero(sizes) - 1)
     if changes <= allowed and len(bands) - sizes.max() >= max(3 * allowed, 0.02 * len(bands), LEAST_EXCEPTIONS):
-        return f"{name if bands is column.codes else f'Whether {name} is blank'} follows from {target}, as a band of it would."
+        what = name if bands is column.codes else f"Whether {name} is blank"
+        return f"{what} follows from {target}, as a band of it would."
     return None
 
 
@@ -120,14 +121,18 @@ def _pure_leads(case: Case, columns: list[CodedColumn]) -> Iterator[Lead]:
     covered = np.logical_or.reduce([pure.rows for pure in flags])[y == rarest].mean() if flags[1:] else 0
     if covered >= 0.5 and covered > 1.05 * max(pure.coverage for pure in flags):
         names = [pure.column.name for pure in flags]
-        evidence = f"Any one of {quoted(names, 6)} sets {quoted([case.options.target])} to {labels[rarest]}; together they cover {covered:.0%} of those rows."
+        evidence = (
+            f"Any one of {quoted(names, 6)} sets {quoted([case.options.target])} to {labels[rarest]}; "
+            f"together they cover {covered:.0%} of those rows."
+        )
         yield suspect(names, evidence, is_telling=True, least_effect=SMALL / 2)
         found = [pure for pure in found if pure not in flags]
     found = [pure for pure in found if pure.coverage >= LEAST_COVERAGE and _is_the_columns_signal(case, pure)]
     for pure in sorted(found, key=lambda pure: -pure.coverage)[:MOST_LEADS]:
         rows, by_blank = int(pure.rows.sum()), pure.condition in ("is blank", "is filled in")
         evidence = (
-            f"Where {quoted([pure.column.name])} {pure.condition}, {quoted([case.options.target])} is {labels[pure.label]} "
+            f"Where {quoted([pure.column.name])} {pure.condition}, "
+            f"{quoted([case.options.target])} is {labels[pure.label]} "
             f"in {rows - pure.exceptions:,} of {rows:,} rows."
         )
         least = SMALL if by_blank else CLEAR if pure.is_strict else LARGE

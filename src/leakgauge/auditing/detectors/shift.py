@@ -66,7 +66,8 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding]:
         yield finding
         return
     effect = measured.board[measured.honest] - measured.board[measured.honest | without(*shifted)]
-    evidence += f" {number(max(effect.score, 0))} of the score rests on {'that column' if len(shifted) == 1 else 'those columns'}."
+    those = "that column" if len(shifted) == 1 else "those columns"
+    evidence += f" {number(max(effect.score, 0))} of the score rests on {those}."
     matters = apart is not None and apart >= TOLD_APART and effect.exceeds(CLEAR, 1)
     yield sized(replace(finding, severity="suspect" if matters else "note", evidence=evidence), effect)
 

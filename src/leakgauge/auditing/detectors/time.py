@@ -15,7 +15,9 @@ MOST_TRIED = 3
 LEAST_TIMES = 3
 CONTRAST = ("on random folds", "when each fold is later than its training rows")
 FORWARD_ERRORS = 2.3
-"""Nothing but the fits shows drift, so they must show it clearly."""
+"""Where nothing but the fits shows drift, they must show it clearly."""
+TELLING_SHARE, COUNTED_ERRORS = 0.1, 1.0
+"""Where the date explains this much of the target, the counts have ruled chance out."""
 
 
 def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
@@ -35,9 +37,8 @@ def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
     ]
     for told, line in sorted(usable, key=lambda pair: (not orders_rows(pair[1]), -pair[0].share))[:MOST_TRIED]:
         names = quoted(line.columns)
-        evidence = f"The rows have a date in {names}, and random folds let the model train on later rows."
-        if told.is_clear:
-            evidence = f"{quoted([case.options.target])} changes with the date in {names}, and random folds let the model train on later rows."
+        subject = f"{quoted([case.options.target])} changes with the" if told.is_clear else "The rows have a"
+        evidence = f"{subject} date in {names}, and random folds let the model train on later rows."
         remedy = (
             f"Will you predict rows that are later by {names}? If so, validate forward. If not, pass it to --trust."
         )
@@ -48,4 +49,5 @@ def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
             rest, blind = without(*measured.named), forward | without(*line.columns)
             with_date, without_date = measured.board.measure([rest | forward, rest | blind])
             forward = blind if (without_date - with_date).exceeds(0, 0) else forward
-        yield Lead(finding, forward, CONTRAST, CLEAR, FORWARD_ERRORS, is_counted=told.is_clear)
+        errors = COUNTED_ERRORS if told.is_clear and told.share >= TELLING_SHARE else FORWARD_ERRORS
+        yield Lead(finding, forward, CONTRAST, CLEAR, errors, is_counted=told.is_clear)

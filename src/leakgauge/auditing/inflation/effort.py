@@ -42,7 +42,7 @@ def plan_effort(data: ModelData, pipelines: int, splits: int | None = None) -> E
             f"{rows:,} rows of {features:,} encoded features are more than the limit of {MOST_FEATURE_CELLS:,} cells "
             "for a full audit; run a quick one, and then name the worst columns as the columns to audit"
         )
-    allowed = 19 * max(rows / 33_000, 1) ** 0.55
+    allowed = 19 * max(rows / 33_000, 1) ** 0.4
     least = 2 * PARTS if rows < SMALL_TABLE_ROWS else PARTS
     # Equal rows collapse in a binary fit on one column.
     column_fit = 0.02 + 0.4e-6 * rows if data.task == "binary" else trees * (0.015 + 2.5e-6 * rows)

@@ -5,7 +5,7 @@ from typing import IO
 from leakgauge.errors import InputError
 
 MAX_ROWS = 5_000_000
-MAX_COLUMNS = 1_000
+MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
 MAX_BYTES = 1_000_000_000
 """Of a file that is read whole, once decompressed."""

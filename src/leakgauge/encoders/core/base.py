@@ -134,10 +134,10 @@ class Encoder(TransformerMixin, BaseEstimator):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit or fit_transform first.")
 
     def __getstate__(self) -> dict[str, Any]:
-        return pack(vars(self))
+        return pack(self.__dict__)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(unpack(state))
+        self.__dict__.update(unpack(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return getattr(self, "_fitted", False)

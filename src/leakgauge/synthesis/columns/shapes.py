@@ -92,7 +92,7 @@ def _date_fits(spelling: DateSpelling, day_first: bool, texts: pa.Array) -> Fits
     )
     seconds = replace(spelled, step=1).read(texts)
     midnight = (seconds % DAY == 0) & spelled.has_day
-    return {spelled: ~midnight & ~np.isnan(seconds)} | {replace(spelled, step=DAY): midnight}
+    return {spelled: ~midnight & ~np.isnan(seconds), replace(spelled, step=DAY): midnight}
 
 
 def usual_decimal(columns: Iterable[Mapping[Shape, float]], separator: str) -> DecimalMark:

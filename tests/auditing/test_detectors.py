@@ -1,0 +1,153 @@
+"""Each kind of leak is found in a table that has it, with the score that is left, and not in one that has none."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from leakgauge import audit
+from tests.auditing.tables import alarms, fitted, in_parts, noise, orders, speakers, tripled, weeks
+
+ROWS = 600
+CHANCE = np.random.default_rng(7).random((4, ROWS))
+SOUND = {task: orders(ROWS, task).drop(columns="ticket") for task in ("binary", "regression")}
+IS_YES, AMOUNT = SOUND["binary"]["y"] == "yes", SOUND["regression"]["y"]
+
+
+@pytest.fixture(scope="module")
+def sound_scores():
+    return {task: fitted(frame).honest_score for task, frame in SOUND.items()}
+
+
+@pytest.mark.parametrize(
+    ("task", "planted"),
+    [
+        ("binary", {"account": np.where(IS_YES, "shut", "open")}),
+        ("binary", {"fee": np.where(IS_YES & (CHANCE[0] < 0.6), CHANCE[1], np.nan)}),
+        ("binary", {"code": np.where(IS_YES & (CHANCE[0] < 0.6), "x", np.where(CHANCE[1] < 0.5, "a", "b"))}),
+        ("binary", {f"f{cause}": (IS_YES & (CHANCE[0] * 3 // 1 == cause)) * 1 for cause in range(3)}),
+        ("binary", {"first": IS_YES * 1, "second": IS_YES + CHANCE[0] / 2}),
+        ("regression", {"grown": np.exp(AMOUNT)}),
+        ("regression", {"home": AMOUNT / 2 + 9 * CHANCE[0], "abroad": AMOUNT / 2 - 9 * CHANCE[0]}),
+    ],
+    ids=["a copy", "filled in", "a pure value", "any of three", "one behind another", "monotone", "a sum"],
+)
+def test_proxies(task, planted, sound_scores):
+    frame = SOUND[task].assign(**planted)
+    report = fitted(frame)
+    assert {kind for kind, *_ in alarms(report)} == {"proxy"}
+    assert {name for _, *names in alarms(report) for name in names} == set(planted)
+    assert report.honest_score == sound_scores[task] < report.apparent_score - 0.05
+    costs = [finding.effect for finding in report.findings if finding.severity == "suspect"]
+    assert sum(costs) == pytest.approx(report.apparent_score - report.honest_score)
+    quick = audit(frame, "y", quick=True)
+    assert {name for finding in quick.findings for name in finding.columns} == set(planted)
+    assert "no leak" not in repr(quick)
+
+
+def test_trust_keeps_a_column_and_exclude_drops_it(sound_scores):
+    frame = SOUND["binary"].assign(account=np.where(IS_YES, "shut", "open"))
+    trusted, excluded = fitted(frame, trust=["Account"]), fitted(frame, exclude="account")
+    assert not alarms(trusted) | alarms(excluded)
+    assert (trusted.honest_score, excluded.apparent_score) == (1, sound_scores["binary"])
+
+
+def test_a_column_that_decides_no_more_than_the_rest_is_no_alarm():
+    frame = noise(ROWS).assign(y=lambda rows: rows["a"] > 0)
+    hints = {f"hint{place}": frame["y"] + np.random.default_rng(place).normal(size=ROWS) / 2.5 for place in range(6)}
+    report = fitted(frame.assign(**hints))
+    assert not alarms(report)
+    assert report.honest_score > 0.99
+
+
+def test_a_noisy_copy_gets_a_note():
+    report = fitted(SOUND["binary"].assign(late=IS_YES + np.random.default_rng(3).normal(size=ROWS) / 2))
+    assert ("proxy", "note", ("late",)) in [(each.kind, each.severity, each.columns) for each in report.findings]
+
+
+@pytest.mark.parametrize("form", ["exact", "new IDs", "near"])
+def test_copies_of_noise_score_chance(form):
+    frame = tripled(noise())
+    if form == "new IDs":
+        frame["id"] = [f"R{row}" for row in frame.index]
+    if form == "near":
+        frame[list("abcd")] += np.random.default_rng(1).normal(size=(len(frame), 4)) / 100
+    report = fitted(frame)
+    assert alarms(report) == {("duplicates",)}
+    assert report.apparent_score > 0.85
+    assert report.honest_score == pytest.approx(0.5, abs=0.07)
+
+
+def test_equal_rows_among_coarse_columns_are_chance():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(3, size=(1500, 5))).add_prefix("c")
+    frame["y"] = frame["c0"] + rng.normal(size=1500) > 1
+    assert frame.duplicated().mean() > 0.6
+    assert "duplicates" not in {finding.kind for finding in audit(frame, "y", quick=True).findings}
+
+
+@pytest.mark.parametrize("form", ["a stem", "text", "a number"])
+def test_an_entity_is_a_group_and_no_proxy(form):
+    frame = speakers()
+    person = frame["take"].str[1:3].astype(int)
+    frame["take"] = {"a stem": frame["take"], "text": "P" + person.astype(str), "a number": person * 37 % 61}[form]
+    report = fitted(frame)
+    assert alarms(report) == {("groups", "take")}
+    assert report.honest_score < 0.6 < report.apparent_score
+    assert "?" in report.findings[0].remedy
+
+
+def test_a_category_of_many_rows_is_no_entity():
+    rng = np.random.default_rng(0)
+    state = rng.integers(50, size=3000)
+    frame = noise(3000).assign(state=[f"s{n}" for n in state], y=rng.normal(size=50)[state] > rng.logistic(size=3000))
+    assert "groups" not in {finding.kind for finding in audit(frame, "y", quick=True).findings}
+
+
+@pytest.mark.parametrize("form", ["a date", "text", "parts"])
+def test_drift(form):
+    frame = weeks()
+    frame = {"a date": frame, "text": frame.assign(day=frame["day"].dt.strftime("%d %b %Y")), "parts": in_parts(frame)}
+    report = fitted(frame[form])
+    assert alarms(report) == {("time", "p", "q", "r") if form == "parts" else ("time", "day")}
+    assert report.honest_score < report.apparent_score - 0.2
+
+
+def test_a_date_without_drift_is_no_alarm():
+    assert not alarms(fitted(weeks().assign(y=lambda rows: rows["price"] + noise(len(rows))["b"])))
+
+
+def test_order_matters_only_where_a_column_carries_it(sound_scores):
+    in_order = SOUND["binary"].sort_values("y", ignore_index=True)
+    harmless, numbered = fitted(in_order), fitted(in_order.assign(n=range(1, ROWS + 1)))
+    assert not alarms(harmless)
+    assert "order" in {finding.kind for finding in harmless.findings}
+    assert alarms(numbered) == {("order", "n")}
+    assert numbered.honest_score == harmless.honest_score
+
+
+def test_whole_amounts_are_numbers():
+    rng = np.random.default_rng(0)
+    income = rng.integers(20_000, 90_000, ROWS)
+    frame = noise(ROWS).assign(y=income + rng.normal(size=ROWS) * 9_000 > 55_000)
+    whole, halved = (fitted(frame.assign(income=income + half)).honest_score for half in (0, 0.5))
+    assert whole == halved > 0.9
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_sound_table_raises_no_alarm(seed):
+    report = fitted(orders(300, ("binary", "regression", "multiclass")[seed % 3], seed))
+    assert not alarms(report)
+    assert report.honest_score == report.apparent_score
+
+
+def test_the_names_of_columns_decide_nothing():
+    frame = SOUND["binary"].assign(account=np.where(IS_YES, "shut", "open"))
+    report = audit(frame.rename(columns={"account": "colour", "region": "target_leak_after"}), "y", quick=True)
+    assert alarms(report) == {("proxy", "colour")}
+
+
+def test_a_metric_changes_the_scores_and_not_the_verdicts():
+    frame = SOUND["regression"].assign(grown=np.exp(AMOUNT))
+    report = fitted(frame.assign(y=1000 * AMOUNT), metric="neg_mean_absolute_error")
+    assert alarms(report) == {("proxy", "grown")}
+    assert -1050 < report.honest_score < -750 < -100 < report.apparent_score
