@@ -66,6 +66,27 @@ def large_table(rows: int) -> pd.DataFrame:
     return table.assign(y=(rng.random(rows) < odds / (1 + odds)).astype(int))
 
 
+def wide_table(columns: int, rows: int = 5_000) -> pd.DataFrame:
+    """A third each of fractions, whole numbers and text."""
+    rng = np.random.default_rng(0)
+    kinds = (
+        lambda: rng.normal(size=rows).round(3),
+        lambda: rng.integers(20, size=rows),
+        lambda: rng.choice(list("abcdefgh"), rows),
+    )
+    table = pd.DataFrame({f"c{place}": kinds[place % 3]() for place in range(columns)})
+    return pd.concat([table, (table["c0"] + table["c3"] + rng.normal(size=rows) > 0).rename("y")], axis=1)
+
+
+def table_of_classes(classes: int, rows: int = 10_000) -> pd.DataFrame:
+    """Five columns of numbers that tell the classes apart, and five of text that do not."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(classes, size=rows)
+    numbers = pd.DataFrame((rng.normal(size=(classes, 5))[y] + rng.normal(size=(rows, 5))).round(3)).add_prefix("n")
+    codes = pd.DataFrame({f"c{levels}": rng.integers(levels, size=rows) for levels in (5, 20, 100, 500, 2_000)})
+    return numbers.join("v" + codes.assign(y=y).astype("str"))
+
+
 def run(quick: bool) -> Iterator[Result]:
     from leakgauge import audit
     from leakgauge.data.adult import load_adult
@@ -98,9 +119,16 @@ def run(quick: bool) -> Iterator[Result]:
             time_command([*LEAKGAUGE, "audit", small, "--target", "income", *(["--splits", "3"] if quick else [])]),
             "joblib loop over scikit-learn and `LGBMClassifier`",
             time_command([sys.executable, "-c", PLAIN_LOOP, small, *map(str, counts.values())]),
-            f"{fits} fits each",
+            f"the peer makes only the {fits} fits that measure target encoding",
         )
         if not quick:
+            for name, table in {
+                "all of Adult": load_adult().rename(columns={"income": "y"}),
+                "5,000 × 1,000": wide_table(1_000),
+                "10,000 × 10, 50 classes": table_of_classes(50),
+            }.items():
+                table.to_csv(small, index=False)
+                yield Result(f"`audit`, {name}", time_command([*LEAKGAUGE, "audit", small, "--target", "y"]))
             yield Result(
                 f"`audit --out`, CSV of {rows:,} × 10", time_command([*command, "--out", Path(folder) / "out"])
             )

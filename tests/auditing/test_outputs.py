@@ -150,6 +150,12 @@ def test_a_narrow_terminal_shows_every_figure(awkward, width):
     assert "…" not in screen.getvalue()
 
 
+def test_a_long_name_squeezes_no_figure_in_a_log():
+    shown = repr(audit(orders().rename(columns={"plan": "p" * 70}), "y", quick=True))
+    assert "…" not in shown
+    assert any("p" * 70 in line and line.count("%") == 2 for line in shown.splitlines())
+
+
 def test_it_names_the_classes_and_an_index_that_is_left_out(tmp_path):
     frame = orders(task="multiclass").set_index("ticket")
     frame.to_parquet(tmp_path / "t.parquet")

@@ -14,7 +14,7 @@ from leakgauge.auditing.measurements import Measurements
 from leakgauge.auditing.reading import model_lines, reading_lines, reading_record
 from leakgauge.auditing.scenario import Scenario
 from leakgauge.auditing.waterfall import draw_waterfall
-from leakgauge.findings.blocks import Block, Grid, Heading, Listing, Paragraph, Picture, Tone
+from leakgauge.findings.blocks import Block, Grid, Heading, Listing, Paragraph, Picture
 from leakgauge.findings.finding import Finding
 from leakgauge.findings.report import Report, finding_label
 from leakgauge.findings.wording import number, quoted, with_interval
@@ -73,8 +73,8 @@ class AuditReport(Report):
             verdict = "The counts alone cannot settle the notes below" if self._has_leads else "The counts show no leak"
             if self.leaks:
                 verdict = "The counts give reason to doubt a score on this table"
-            tone: Tone = "alert" if self.leaks else "strong"
-            yield Paragraph(f"{verdict}. No model was fitted; a full audit gives the scores.", tone)
+            verdict += ". No model was fitted; a full audit gives the scores."
+            yield Paragraph(verdict, "alert" if self.leaks else "strong")
             return
         apparent, honest = number(self.apparent_score), number(self.honest_score)
         headline = f"Apparent {self.metric} {apparent}, honest {self.metric} {honest}."

@@ -177,7 +177,7 @@ class Column:
 
     @cached_property
     def decimal(self) -> DecimalMark:
-        if self._storage == "numbers":
+        if self._storage in ("numbers", "moments"):
             return self.usual_decimal
         marked = self._texts.filter(contains(self._texts, "[.,\uff0c\uff0e]"))[:SAMPLED_CELLS]
         lead = numbers.comma_lead(marked)
@@ -190,8 +190,6 @@ class Column:
 
     def spelled_like(self, other: "Column") -> "Column":
         """This column of another table, such as a release, read as `other` is wherever its own cells leave it open."""
-        if other._storage == "moments":
-            return self
         return replace(self, usual_decimal=other.decimal, usual_day_first=other.day_first)
 
     def levels_like(self, other: "Column") -> pd.Categorical:

@@ -144,7 +144,7 @@ class Report:
 
 
 def finding_label(finding: Finding) -> str:
-    return f"{finding.kind} ({quoted(finding.columns, 2)})" if finding.columns else finding.kind
+    return f"{finding.kind} ({quoted(finding.columns, 1)})" if finding.columns else finding.kind
 
 
 def _plain(value: Any) -> Any:

@@ -104,7 +104,7 @@ def _table(grid: Grid, width: int) -> RichTable:
     others = sum(widths) + GUTTER * len(widths)
     name_width = min(max(cell_len(row[0]) for row in [grid.header, *grid.rows]), max(width - others, NARROWEST_NAME))
     # The gutter is in the cells, since versions of rich count padding differently.
-    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=0, width=name_width + others)
     table.add_column(Text(grid.header[0]), overflow="fold", width=name_width)
     for position, (title, cells) in enumerate(zip(titles, widths, strict=True), start=1):
         justify: JustifyMethod = "right" if grid.holds_figures(position) else "left"

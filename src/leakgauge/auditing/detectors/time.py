@@ -40,7 +40,8 @@ def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
         subject = f"{quoted([case.options.target])} changes with the" if told.is_clear else "The rows have a"
         evidence = f"{subject} date in {names}, and random folds let the model train on later rows."
         remedy = (
-            f"Will you predict rows that are later by {names}? If so, validate forward. If not, pass it to --trust."
+            "Will you predict rows with a later date? If so, validate forward. "
+            f"If not, pass {quoted(line.columns[:1])} to --trust."
         )
         finding = Finding("time", "suspect", evidence, remedy, line.columns)
         forward = Scenario(timeline=line)
