@@ -1,7 +1,6 @@
 """Loading a function or class that a user names."""
 
 import importlib
-import os
 import sys
 from functools import reduce
 from pathlib import Path
@@ -21,8 +20,9 @@ def split_reference(reference: str) -> tuple[str, str]:
     source, _, name = reference.rpartition(":" if ":" in reference else ".")
     if not (source and name) or reference.endswith(".py"):
         raise InputError(f"{reference!r} must have the form module:name or file.py:name")
-    if os.curdir not in sys.path:
-        sys.path.append(os.curdir)
+    # Unlike ".", which Python resolves once, this follows a change of folder.
+    if "" not in sys.path:
+        sys.path.append("")
     if not source.endswith(".py"):
         return source, name
     path = Path(source).resolve()

@@ -8,6 +8,11 @@ from leakgauge import audit
 from tests.auditing.tables import fitted, in_parts, orders, speakers, tripled, weeks
 
 
+def on_one_thread(code):
+    """LightGBM's threads spin when other tests hold the cores."""
+    return code.replace("verbose=-1", "verbose=-1, n_jobs=1")
+
+
 def with_structure(task, rows=300):
     rng = np.random.default_rng(2)
     shop = rng.integers(40, size=rows)
@@ -58,7 +63,7 @@ def with_a_rare_class():
 @pytest.mark.filterwarnings("error", "ignore:The least populated class")
 def test_the_script_prints_the_honest_score(frame, options, capsys):
     report = fitted(frame, **options)
-    exec(report.code, {"frame": frame})
+    exec(on_one_thread(report.code), {"frame": frame})
     low, high = report.honest_interval
     assert low <= float(capsys.readouterr().out) <= high
     assert set(re.findall(r"from (leakgauge\S*)", report.code)) <= {"leakgauge", "leakgauge.encoders"}
@@ -67,12 +72,12 @@ def test_the_script_prints_the_honest_score(frame, options, capsys):
 def test_the_script_of_a_quick_audit_runs_on_a_file(tmp_path, capsys):
     path = tmp_path / "it's.csv"
     orders().rename(columns={"y": "'); boom('"}).to_csv(path, index=False)
-    exec(audit(path, "'); boom('", quick=True).code, {})
+    exec(on_one_thread(audit(path, "'); boom('", quick=True).code), {})
     assert 0.65 < float(capsys.readouterr().out) < 0.9
 
 
 def test_the_script_runs_a_pipeline_that_names_a_leaking_column(tmp_path, capsys):
-    (tmp_path / "mine.py").write_text(
+    (tmp_path / "churn_model.py").write_text(
         "from sklearn.compose import make_column_transformer\n"
         "from sklearn.linear_model import LogisticRegression\n"
         "from sklearn.pipeline import make_pipeline\n"
@@ -81,7 +86,7 @@ def test_the_script_runs_a_pipeline_that_names_a_leaking_column(tmp_path, capsys
         "model = make_pipeline(columns, LogisticRegression())\n"
     )
     frame = orders().assign(refund=lambda rows: rows["y"].str.upper())
-    report = fitted(frame, model=f"{tmp_path / 'mine.py'}:model")
+    report = fitted(frame, model=f"{tmp_path / 'churn_model.py'}:model")
     exec(report.code, {"frame": frame})
     assert report.apparent_score == 1
     assert 0.75 < report.honest_score < 0.88

@@ -60,6 +60,14 @@ def test_the_status_is_the_verdict_and_stdout_holds_only_json(run, reference, st
     assert result["gap_low"] <= result["gap"] <= result["gap_high"]
 
 
+def test_a_module_is_found_after_a_change_of_folder(run, tmp_path, monkeypatch):
+    assert run("nowhere:clean")[0] == 2
+    (tmp_path / "deeper").mkdir()
+    (tmp_path / "my_features.py").rename(tmp_path / "deeper/my_features.py")
+    monkeypatch.chdir(tmp_path / "deeper")
+    assert run("my_features:clean")[0] == 0
+
+
 def test_a_table_gives_the_same_result_however_it_was_saved(run, orders):
     orders.to_csv("plain.csv", index=False)
     orders.to_csv("spreadsheet.csv", index=False, sep=";", decimal=",", encoding="utf-8-sig")
