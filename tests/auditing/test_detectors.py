@@ -11,6 +11,7 @@ ROWS = 600
 CHANCE = np.random.default_rng(7).random((4, ROWS))
 SOUND = {task: orders(ROWS, task).drop(columns="ticket") for task in ("binary", "regression")}
 IS_YES, AMOUNT = SOUND["binary"]["y"] == "yes", SOUND["regression"]["y"]
+DUE = 100 + CHANCE[3] * 200
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +27,19 @@ def sound_scores():
         ("binary", {"code": np.where(IS_YES & (CHANCE[0] < 0.6), "x", np.where(CHANCE[1] < 0.5, "a", "b"))}),
         ("binary", {f"f{cause}": (IS_YES & (CHANCE[0] * 3 // 1 == cause)) * 1 for cause in range(3)}),
         ("binary", {"first": IS_YES * 1, "second": IS_YES + CHANCE[0] / 2}),
+        ("binary", {f"f{cause}": (~IS_YES & (CHANCE[0] * 3 // 1 == cause)) * 1 for cause in range(3)}),
+        ("binary", {"due": DUE, "paid": DUE + np.where(IS_YES, -CHANCE[1] * 20, 0)}),
+        ("binary", {"due": DUE, "paid": DUE * (CHANCE[1] + IS_YES)}),
+        ("binary", {"p": CHANCE[0] * 5, "q": CHANCE[1] * 5, "r": IS_YES + CHANCE[2] - 5 * CHANCE[0] - 5 * CHANCE[1]}),
+        ("regression", {"final": AMOUNT.where(CHANCE[0] < 0.6)}),
+        ("regression", {"final": AMOUNT.where(CHANCE[0] < 0.6, 0)}),
         ("regression", {"grown": np.exp(AMOUNT)}),
         ("regression", {"home": AMOUNT / 2 + 9 * CHANCE[0], "abroad": AMOUNT / 2 - 9 * CHANCE[0]}),
     ],
-    ids=["a copy", "filled in", "a pure value", "any of three", "one behind another", "monotone", "a sum"],
+    ids=[
+        *("a copy", "filled in", "a pure value", "any of three", "one behind another", "any sets the common class"),
+        *("a difference", "a ratio", "a total", "a copy with blanks", "a copy with zeros", "monotone", "a sum"),
+    ],
 )
 def test_proxies(task, planted, sound_scores):
     frame = SOUND[task].assign(**planted)
@@ -93,7 +103,8 @@ def test_an_entity_is_a_group_and_no_proxy(form):
     report = fitted(frame)
     assert alarms(report) == {("groups", "take")}
     assert report.honest_score < 0.6 < report.apparent_score
-    assert "?" in report.findings[0].remedy
+    assert "new values" in report.findings[0].remedy
+    assert ("known when you predict?" in report.findings[0].remedy) == (form != "a stem")
 
 
 def test_a_category_of_many_rows_is_no_entity():
@@ -103,11 +114,12 @@ def test_a_category_of_many_rows_is_no_entity():
     assert "groups" not in {finding.kind for finding in audit(frame, "y", quick=True).findings}
 
 
-@pytest.mark.parametrize("form", ["a date", "text", "parts"])
+@pytest.mark.parametrize("form", ["a date", "text", "parts", "Unix seconds", "Unix milliseconds"])
 def test_drift(form):
     frame = weeks()
-    frame = {"a date": frame, "text": frame.assign(day=frame["day"].dt.strftime("%d %b %Y")), "parts": in_parts(frame)}
-    report = fitted(frame[form])
+    seconds = (frame["day"] - pd.Timestamp("1970-01-01")) // pd.Timedelta(seconds=1)
+    days = {"text": frame["day"].dt.strftime("%d %b %Y"), "Unix seconds": seconds, "Unix milliseconds": 1000 * seconds}
+    report = fitted(in_parts(frame) if form == "parts" else frame.assign(day=days.get(form, frame["day"])))
     assert alarms(report) == {("time", "p", "q", "r") if form == "parts" else ("time", "day")}
     assert report.honest_score < report.apparent_score - 0.2
 

@@ -3,8 +3,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.pipeline import make_pipeline
 
-from leakgauge import audit
+from leakgauge import InputError, audit
 from tests.auditing.tables import fitted, in_parts, orders, speakers, tripled, weeks
 
 
@@ -53,11 +56,14 @@ def with_a_rare_class():
         (orders().assign(refund=lambda rows: rows["y"].str.upper()), {"metric": "accuracy"}),
         (orders(500).assign(y=[f"c{row % 8}" for row in range(500)]), {}),
         (orders(), {"model": "sklearn.linear_model.LogisticRegression"}),
+        (orders(task="multiclass"), {"model": "sklearn.linear_model.RidgeClassifier"}),
+        (orders(), {"model": "sklearn.linear_model.RidgeClassifier", "metric": "average_precision"}),
     ],
     ids=[
         *("binary", "tiny", "columns", "rare class", "rare class and groups", "groups", "time", "groups and time"),
         *("four groups", "three times", "two classes as multiclass", "a class new in the holdout"),
         *("copies", "a stem", "parts of a date", "a proxy and a metric", "many classes", "a model"),
+        *("margins for three classes", "margins and a metric"),
     ],
 )
 @pytest.mark.filterwarnings("error", "ignore:The least populated class")
@@ -76,8 +82,9 @@ def test_the_script_of_a_quick_audit_runs_on_a_file(tmp_path, capsys):
     assert 0.65 < float(capsys.readouterr().out) < 0.9
 
 
-def test_the_script_runs_a_pipeline_that_names_a_leaking_column(tmp_path, capsys):
-    (tmp_path / "churn_model.py").write_text(
+@pytest.mark.parametrize("exclude", [[], ["refund"]])
+def test_the_script_runs_a_pipeline_that_names_a_leaking_column(exclude, tmp_path, capsys):
+    (path := tmp_path / f"churn_model_{len(exclude)}.py").write_text(
         "from sklearn.compose import make_column_transformer\n"
         "from sklearn.linear_model import LogisticRegression\n"
         "from sklearn.pipeline import make_pipeline\n"
@@ -86,8 +93,15 @@ def test_the_script_runs_a_pipeline_that_names_a_leaking_column(tmp_path, capsys
         "model = make_pipeline(columns, LogisticRegression())\n"
     )
     frame = orders().assign(refund=lambda rows: rows["y"].str.upper())
-    report = fitted(frame, model=f"{tmp_path / 'churn_model.py'}:model")
+    report = fitted(frame, model=f"{path}:model", exclude=exclude)
     exec(report.code, {"frame": frame})
-    assert report.apparent_score == 1
+    assert report.apparent_score == (report.honest_score if exclude else 1)
     assert 0.75 < report.honest_score < 0.88
     assert float(capsys.readouterr().out) == pytest.approx(report.honest_score, abs=0.02)
+
+
+def test_a_model_that_cannot_serve_is_refused_with_the_cause():
+    with pytest.raises(InputError, match="no predict_proba"):
+        fitted(orders(), model=RidgeClassifier(), metric="neg_log_loss")
+    with pytest.raises(InputError, match="could not convert string"):
+        fitted(orders(), model=make_pipeline(make_column_transformer(("passthrough", ["plan"])), LogisticRegression()))

@@ -1,7 +1,7 @@
 """What a column says about the target, by counting alone. Detectors screen with this, and fit only to confirm."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,10 +46,13 @@ class Tally:
         shuffled = np.random.default_rng(0).permutation(len(self.target.values))
         return shuffled[self.target.values[shuffled].argsort(kind="stable")]
 
+    def among(self, rows: Indices) -> "Tally":
+        return Tally(replace(self.target, values=self.target.values[rows]))
+
     def explained(self, codes: Codes) -> Explained:
         rows, sizes = len(codes), np.bincount(codes)
         levels = int(np.count_nonzero(sizes))
-        if not 1 < levels < rows:
+        if not 1 < levels < rows or self._spread < 1e-9:
             return Explained(0.0, 1.0)
         share = 1 - self._spread_within(codes, sizes) / (rows - levels) / (self._spread / (rows - 1))
         # With a rare class, the few repeats that hold it decide the share.

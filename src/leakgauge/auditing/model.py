@@ -1,8 +1,7 @@
 """The model behind the scores: LightGBM as a competent user would set it up, or the user's own."""
 
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -40,26 +39,31 @@ class Model:
         self._case, self._y = case, case.problem.target.values
         self._classes = len(case.problem.classes)
         self.own = None if case.options.model is None else _own_estimator(case)
+        self._frame_error: Exception | None = None
 
     @cached_property
-    def takes_frame(self) -> bool:
-        """Whether the user's model does its own preparation, as a Pipeline over named columns does."""
+    def frame(self) -> pd.DataFrame | None:
+        """What the user's model is given if it does its own preparation, as a Pipeline over named columns does."""
         if self.own is None or not any(hasattr(part, "steps") for part in [self.own, *self.own.get_params().values()]):
-            return False
-        rows = self._case.tally.order[:: max(len(self._y) // TRIAL_ROWS, 1)]
-        with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            clone(self.own).fit(self._frame.iloc[rows], self._y[rows])
-            return True
-        return False
+            return None
+        case, features = self._case, [column.name for column in self._case.features]
+        rows = case.tally.order[:: max(len(self._y) // TRIAL_ROWS, 1)]
+        # The model may name a column that was excluded.
+        for names in dict.fromkeys([tuple(features), tuple(case.coded)]):
+            frame = _with_constant(pd.DataFrame({name: case.table[name].typed for name in names}), case.left_out)
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    clone(self.own).fit(frame.iloc[rows], self._y[rows])
+                return frame
+            except Exception as error:
+                self._frame_error = self._frame_error or error
+        return None
 
     def predict(self, scenario: Scenario, training: Indices, scored: Indices) -> Predictions:
         """Fit on the training rows, and predict the scored ones."""
         names = [column.name for column in self._case.features if column.name not in scenario.unused]
-        if self.takes_frame:
-            # The model may name its columns, so one that is dropped is made constant.
-            frame = self._frame.copy(deep=False)
-            for name in frame.columns.intersection(list(scenario.unused)):
-                frame[name] = frame[name].take(np.full(len(frame), frame[name].notna().argmax())).array
+        if self.frame is not None:
+            frame = _with_constant(self.frame, scenario.unused)
             return Predictions(self._predict_own(self.own, frame.iloc[training], training, frame.iloc[scored]), {})
         sampled = np.arange(len(training))
         if len(training) > MOST_TRAINING_ROWS:
@@ -70,11 +74,6 @@ class Model:
             return Predictions(self._predict_own(filled, known, training[sampled], unseen), {})
         values, gains = self._boost(known, self._y[training[sampled]], categories, unseen)
         return Predictions(values, pd.Series(gains).groupby(sources).sum().to_dict() if names else {})
-
-    @cached_property
-    def _frame(self) -> pd.DataFrame:
-        table = self._case.table
-        return pd.DataFrame({column.name: table[column.name].typed for column in self._case.features})
 
     def _features(
         self, names: Sequence[str], scenario: Scenario, training: Indices, sampled: Indices, scored: Indices
@@ -135,10 +134,20 @@ class Model:
                 return for_every_class(fitted.predict_proba(unseen), fitted.classes_, self._classes)
             margins = np.asarray(fitted.decision_function(unseen))
         except Exception as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise InputError(f"the model fails on this table: {type(error).__name__}: {cause}") from error
+            # A Pipeline that fails either way was written for the table's own columns.
+            cause = self._frame_error if self._frame_error and self.frame is None else error
+            text = str(cause).strip().partition("\n")[0]
+            raise InputError(f"the model fails on this table: {type(cause).__name__}: {text}") from cause
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
         return for_every_class(0.5 + np.arctan(margins) / np.pi, fitted.classes_, self._classes)
+
+
+def _with_constant(frame: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """The model may name its columns, so one that is dropped is made constant."""
+    frame = frame.copy(deep=False)
+    for name in frame.columns.intersection(list(names)):
+        frame[name] = frame[name].take(np.full(len(frame), frame[name].notna().argmax())).array
+    return frame
 
 
 def _own_estimator(case: Case) -> Any:

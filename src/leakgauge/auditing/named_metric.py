@@ -30,25 +30,33 @@ class _RepeatedNumbers(RegressorMixin, _Repeater):
 
 
 class _RepeatedClasses(ClassifierMixin, _Repeater):
-    def predict_proba(self, predicted: NDArray[Any]) -> NDArray[Any]:
-        present = predicted[:, self.classes_] + 1e-15
-        return np.asarray(present / present.sum(axis=1, keepdims=True))
-
     def predict(self, predicted: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(predicted.argmax(axis=1))
 
 
-def named_metric(case: Case) -> Scoring:
+class _RepeatedShares(_RepeatedClasses):
+    def predict_proba(self, predicted: NDArray[Any]) -> NDArray[Any]:
+        present = predicted[:, self.classes_] + 1e-15
+        return np.asarray(present / present.sum(axis=1, keepdims=True))
+
+
+class _RepeatedMargins(_RepeatedClasses):
+    def decision_function(self, predicted: NDArray[Any]) -> NDArray[Any]:
+        return predicted[:, 1] - 0.5 if predicted.shape[1] == 2 else predicted[:, self.classes_]
+
+
+def named_metric(case: Case, own_model: Any) -> Scoring:
     name, y = str(case.options.metric).strip().lower(), case.problem.target.values
     names = get_scorer_names()
     if name not in names:
         near = [f"neg_{name}"] if f"neg_{name}" in names else difflib.get_close_matches(name, names, 3, 0.4)
         hint = f"did you mean {' or '.join(map(repr, near))}?" if near else "see sklearn.metrics.get_scorer_names()"
         raise InputError(f"the metric {case.options.metric!r} is not the name of a scikit-learn scorer; {hint}")
-    scorer = get_scorer(name)
+    scorer, gives_shares = get_scorer(name), own_model is None or hasattr(own_model, "predict_proba")
+    repeating = _RepeatedNumbers if not case.problem.classes else _RepeatedShares if gives_shares else _RepeatedMargins
 
     def strict(truth: NDArray[Any], predicted: NDArray[Any]) -> float:
-        repeater = _RepeatedClasses() if case.problem.classes else _RepeatedNumbers()
+        repeater = repeating()
         repeater.classes_ = np.unique(truth) if case.task == "multiclass" else np.arange(2)
         return float(scorer(repeater, predicted, truth))
 
@@ -62,5 +70,7 @@ def named_metric(case: Case) -> Scoring:
         with warnings.catch_warnings(action="ignore"):
             strict(y[rows], np.eye(len(case.problem.classes))[y[rows]] if case.problem.classes else y[rows])
     except (ValueError, AttributeError) as error:
+        if isinstance(error, AttributeError) and repeating is _RepeatedMargins:
+            raise InputError(f"the metric {name!r} needs probabilities, and the model has no predict_proba") from None
         raise InputError(f"the metric {name!r} does not suit a {case.task} target: {error}") from None
     return metric

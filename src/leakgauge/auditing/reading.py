@@ -56,12 +56,14 @@ def model_lines(case: Case, measured: Measurements) -> Iterator[str]:
     if measured.board is None:
         return
     if measured.board.model.own is not None:
-        given = "the table's own columns" if measured.board.model.takes_frame else "encoded levels and scaled numbers"
+        given = (
+            "the table's own columns" if measured.board.model.frame is not None else "encoded levels and scaled numbers"
+        )
         yield f"The scores are those of your model, given {given}."
     else:
         changes = ", ".join(f"{name}={value}" for name, value in model_settings(case).items())
         yield f"The scores are those of LightGBM with {changes or 'its defaults'}."
-    if len(case.table) * (1 - 1 / FOLDS) > MOST_TRAINING_ROWS and not measured.board.model.takes_frame:
+    if len(case.table) * (1 - 1 / FOLDS) > MOST_TRAINING_ROWS and measured.board.model.frame is None:
         yield f"Each model trains on {MOST_TRAINING_ROWS:,} rows of its fold, and its encoders on all."
 
 

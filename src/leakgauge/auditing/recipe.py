@@ -22,18 +22,25 @@ def recipe(case: Case, measured: Measurements, path: str | None) -> str:
     for lead in measured.leads if measured.board is None else ():
         if lead.is_given or lead.unmeasured().severity != "note":
             scenario |= lead.remedy
-    takes_frame = measured.board is not None and measured.board.model.takes_frame
-    return _Script(case, scenario, takes_frame).text(path)
+    own, frame = None, None
+    if case.options.model is not None:
+        from leakgauge.auditing.model import Model
+
+        model = Model(case) if measured.board is None else measured.board.model
+        own, frame = model.own, model.frame
+    return _Script(case, scenario, own, None if frame is None else list(frame)).text(path)
 
 
 class _Script:
-    def __init__(self, case: Case, scenario: Scenario, takes_frame: bool) -> None:
-        self._case, self._scenario, self._takes_frame = case, scenario, takes_frame
+    def __init__(self, case: Case, scenario: Scenario, own_model: object, given: list[str] | None) -> None:
+        """`given` has the columns for a model that takes the table as it is."""
+        self._case, self._scenario, self._given = case, scenario, given
+        self._gives_margins = own_model is not None and not hasattr(own_model, "predict_proba")
         self._imports: dict[str, set[str]] = defaultdict(set)
         used = [column for column in case.features if column.name not in scenario.unused]
         self._levels = [column.name for column in used if column.name in case.encoded]
         self._numbers = [column.name for column in used if column.name not in case.encoded]
-        self._dates = [] if takes_frame else [name for name in self._numbers if case.coded[name].is_date]
+        self._dates = [] if given else [name for name in self._numbers if case.coded[name].is_date]
         self._as_codes = case.options.model is None and uses_own_categories(case) and bool(self._levels)
 
     def text(self, path: str | None) -> str:
@@ -81,11 +88,11 @@ class _Script:
     def _columns(self) -> Iterator[str]:
         case, scenario = self._case, self._scenario
         dropped = [column.name for column in case.features if column.name in scenario.unused]
-        if self._takes_frame:
-            yield from _listed("columns", [column.name for column in case.features])
+        if self._given:
+            yield from _listed("columns", self._given)
             yield "X = table[columns].copy()"
-            if dropped:
-                yield "# These leak. Your model may name them, so they are made constant; take them out of it too."
+            if dropped := [name for name in self._given if name in {*dropped, *case.left_out}]:
+                yield "# Your model may name these, so they are made constant. Take them out of it too."
                 yield f"for name in {dropped!r}:"
                 yield "    X[name] = X[name].dropna().iloc[0]"
         else:
@@ -116,7 +123,7 @@ class _Script:
         steps = [self._estimator()]
         if not isinstance(case.options.model, str | None):
             yield "# `model` is the estimator that you passed."
-        if self._takes_frame:
+        if self._given:
             yield f"pipeline = {pipeline}({steps[0]})"
             return
         if case.options.model is not None:
@@ -177,7 +184,8 @@ class _Script:
             yield "folds = [fold for fold in folds if all(y.iloc[rows].nunique() > 1 for rows in fold)]"
         scoring = repr(case.options.metric or SCORING[case.task])
         is_irregular = scenario.entity or scenario.timeline or min(case.data.class_rows, default=0) < LEAST_CLASS_ROWS
-        if case.task == "multiclass" and not case.options.metric and (is_irregular or len(case.problem.classes) == 2):
+        needs_own_scorer = is_irregular or len(case.problem.classes) == 2 or self._gives_margins
+        if case.task == "multiclass" and not case.options.metric and needs_own_scorer:
             scoring = "one_vs_rest_auc"
             yield from self._scorer()
         params = ""
@@ -197,9 +205,10 @@ class _Script:
         auc = self._use("sklearn.metrics", "roc_auc_score")
         yield f"common = y.value_counts().loc[lambda rows: rows >= {LEAST_CLASS_ROWS}].index"
         yield "\n\ndef one_vs_rest_auc(fitted, X, y):"
-        yield '    """As "roc_auc_ovr", which fails when a fold lacks a class."""'
+        yield '    """As "roc_auc_ovr", which fails when a fold lacks a class or a model gives no probabilities."""'
         yield "    X, y = X[y.isin(common)], y[y.isin(common)]"
-        yield "    shares = dict(zip(fitted.classes_, fitted.predict_proba(X).T))"
+        respond = "decision_function" if self._gives_margins else "predict_proba"
+        yield f"    shares = dict(zip(fitted.classes_, fitted.{respond}(X).T))"
         yield f"    return sum({auc}(y == c, shares[c]) if c in shares else 0.5 for c in set(y)) / y.nunique()\n\n"
 
 

@@ -132,5 +132,7 @@ def _not_checked(case: Case) -> Iterator[str]:
         yield "overlap with a test table and shift from it (--test)"
     if doubtful := [name for name in case.coded if case.table[name].holds_dates and not case.coded[name].is_date]:
         yield f"drift along {quoted(doubtful)}, whose day and month could be in either order"
+    if case.options.time is None:
+        yield "drift along a number that is no date (--time)"
     yield from ("when a column was recorded", "what free text says", "entities that no column names")
     yield "leaks in your code (leakgauge check)"

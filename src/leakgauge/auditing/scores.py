@@ -39,7 +39,7 @@ class Scoreboard:
         self._known: dict[Scenario, Estimate] = {}
         self._halves = np.random.default_rng(case.options.seed).integers(2**HALVES, size=len(y))
         self._is_scored = np.bincount(y)[y] >= LEAST_CLASS_ROWS if case.problem.classes else np.ones(len(y), bool)
-        self._metric = None if case.options.metric is None else named_metric(case)
+        self._metric = None if case.options.metric is None else named_metric(case, self.model.own)
 
     def __getitem__(self, scenario: Scenario) -> Estimate:
         return self.measure([scenario])[0]
@@ -47,7 +47,7 @@ class Scoreboard:
     def measure(self, scenarios: Sequence[Scenario]) -> list[Estimate]:
         """Asking for several at once keeps every core busy."""
         folds = {scenario: self._folds(scenario) for scenario in scenarios if scenario not in self._known}
-        self.model.takes_frame  # noqa: B018  decided once, before the threads start
+        self.model.frame  # noqa: B018  decided once, before the threads start
         # LightGBM releases the interpreter's lock, and threads share the table.
         pool = ThreadPoolExecutor(cpu_count())
         try:

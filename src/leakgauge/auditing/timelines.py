@@ -1,4 +1,4 @@
-"""The columns that date the rows: dates, digits such as 20240131, and a year with its month and day."""
+"""The columns that date the rows: dates, digits such as 20240131, Unix time, and a year with its month and day."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,9 @@ from leakgauge.data.grammar.dates import parse_dates
 from leakgauge.data.sample import Floats
 
 YEARS = 1900, 2100
+UNIX_SECONDS = 6.3e8, 2.2e9
+"""From 1990 to 2040."""
+DAY_SECONDS = 86_400
 NEARBY_COLUMNS = 3
 """The parts of a date stand this near their year."""
 
@@ -21,7 +24,7 @@ def timelines_of(case: Case) -> Iterator[Timeline]:
     for place, column in enumerate(columns):
         if column.numbers is None:
             continue
-        if column.is_date or _is_digit_date(column):
+        if _ticks_a_second(column) or _is_digit_date(column):
             yield Timeline((column.name,), column.numbers)
         elif _is_within(column, *YEARS):
             nearby = sorted(range(len(columns)), key=lambda other: (abs(other - place), -other))[
@@ -62,6 +65,15 @@ def _is_within(column: CodedColumn, low: int, high: int) -> bool:
     return numbers is not None and column.is_whole and bool(low <= np.nanmin(numbers) and np.nanmax(numbers) <= high)
 
 
+def _ticks_a_second(column: CodedColumn) -> int:
+    """Of a date or of Unix time, which may be in seconds or down to nanoseconds. 0 for any other column."""
+    if column.is_date or column.numbers is None:
+        return int(column.is_date)
+    low, high = np.nanmin(column.numbers), np.nanmax(column.numbers)
+    fitting = (ticks for ticks in (1, 10**3, 10**6, 10**9) if low >= UNIX_SECONDS[0] * ticks)
+    return next((ticks for ticks in fitting if high <= UNIX_SECONDS[1] * ticks), 0)
+
+
 def _is_digit_date(column: CodedColumn) -> bool:
     """As 20240131 or 202401."""
     for scale in (10_000, 100):
@@ -85,8 +97,8 @@ def orders_rows(line: Timeline) -> bool:
 
 def days_of(case: Case, line: Timeline) -> Floats | None:
     """Days since 1970, if the timeline is that fine."""
-    if case.coded[line.columns[0]].is_date:
-        return line.times / 86_400
+    if ticks := _ticks_a_second(case.coded[line.columns[0]]):
+        return line.times / ticks / DAY_SECONDS
     if (len(line.columns) < 3 and np.nanmax(line.times) < YEARS[0] * 10_000) or len(line.columns) == 2:
         return None
     digits = np.nan_to_num(line.times).astype(np.int64)

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from leakgauge.auditing.case import Case
-from leakgauge.auditing.counting import Tally
 from leakgauge.auditing.entities import as_entity, has_entity_shape, is_numbered_in_turn, stems_of
 from leakgauge.auditing.leads import CLEAR, Lead
 from leakgauge.auditing.measurements import Measurements
@@ -36,14 +34,18 @@ def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
     for share, column, stem in sorted(_candidates(case, measured), key=lambda found: -round(found[0], 2))[:MOST_TRIED]:
         name = quoted([column.name])
         what = name if stem is None else f"the stem of {name} ({_example(case, column.name, stem)})"
+        alike = "share their label" if share >= MOSTLY_SHARED else "tend to have the same label"
         evidence = (
-            f"Rows with the same {what.removeprefix('the ')} share their label: its {column.distinct:,} values explain "
+            f"Rows with the same {what.removeprefix('the ')} {alike}: its {column.distinct:,} values explain "
             f"{min(share, 1):.0%} of {quoted([case.options.target])}, and random folds put their rows on both sides."
         )
         remedy = (
             f"Will new rows have new values of {what}? If so, hold out whole groups, as GroupKFold does. "
             f"If not, pass {name} to --trust."
         )
+        if share >= MOSTLY_SHARED and stem is None:
+            # The counts cannot tell a patient from a reason that is filled in with the outcome.
+            remedy = f"Is {name} known when you predict? If not, drop it. {remedy}"
         finding = Finding("groups", "suspect", evidence, remedy, (column.name,))
         yield Lead(
             finding, Scenario(entity=as_entity(column, stem)), CONTRAST, CLEAR, is_telling=share >= MOSTLY_SHARED
@@ -56,8 +58,7 @@ def _candidates(case: Case, measured: Measurements) -> Iterator[tuple[float, Cod
     settled = {*case.options.trust, *measured.named, *(name for line in timelines if line for name in line.columns)}
     # Copies share their label too, and are another finding.
     kept = next((lead.remedy.copies.is_first for lead in measured.leads if lead.remedy.copies), None)
-    target = case.problem.target
-    tally = case.tally if kept is None else Tally(replace(target, values=target.values[kept]))
+    tally = case.tally if kept is None else case.tally.among(np.flatnonzero(kept))
     for whole in case.coded.values():
         for stem, column in [] if whole.name in settled else [(None, whole), *stems_of(case, whole)]:
             if not has_entity_shape(case, column):

@@ -45,7 +45,7 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding | Lead]:
         yield Finding(
             "order",
             "note",
-            f"The rows are sorted by {target}. No column that the model uses as a number carries that order.",
+            f"The rows are sorted by {target}, but no running number carries that order to the model.",
             "Shuffle before you split, and make no feature of the index or of an ID that follows it.",
         )
 
