@@ -163,3 +163,9 @@ def test_a_metric_changes_the_scores_and_not_the_verdicts():
     report = fitted(frame.assign(y=1000 * AMOUNT), metric="neg_mean_absolute_error")
     assert alarms(report) == {("proxy", "grown")}
     assert -1050 < report.honest_score < -750 < -100 < report.apparent_score
+
+
+def test_flags_that_set_one_of_several_classes_are_one_finding():
+    frame = orders(ROWS, "multiclass").drop(columns="ticket")
+    flags = {f"f{cause}": (frame["y"] == "high") & (CHANCE[0] * 4 // 1 == cause) for cause in range(4)}
+    assert alarms(fitted(frame.assign(**flags))) == {("proxy", *flags)}

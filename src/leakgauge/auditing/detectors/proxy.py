@@ -126,10 +126,10 @@ def _pure_leads(case: Case, columns: list[CodedColumn]) -> Iterator[Lead]:
         max(sets, key=lambda pure: pure.coverage) for column in columns if (sets := list(pure_sets(case, column, y)))
     ]
     rarest = int(np.bincount(y).argmin())
-    for label in (rarest, 1 - rarest) if len(labels) == 2 else ():
+    for label in range(len(labels)):
         flags = [pure for pure in found if pure.label == label and _is_flag(pure)]
         covered = np.logical_or.reduce([pure.rows for pure in flags])[y == label].mean() if flags[1:] else 0
-        # Pure rows of the common class are no surprise, unless they are nearly all of it.
+        # Pure rows of a commoner class are no surprise, unless they are nearly all of it.
         if covered >= (0.5 if label == rarest else 0.9) and covered > 1.05 * max(pure.coverage for pure in flags):
             names = [pure.column.name for pure in flags]
             evidence = (
