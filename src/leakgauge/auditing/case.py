@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from leakgauge.auditing.counting import Tally
-from leakgauge.data.coded import CodedColumn
+from leakgauge.data.coded import BLANK_CODE, CodedColumn
 from leakgauge.data.names import listed
 from leakgauge.data.problem import Problem, read_problem
 from leakgauge.data.reader.files import open_table
@@ -137,7 +137,7 @@ class Case:
 
     @cached_property
     def data(self) -> ModelData:
-        rows = self.problem.rows(self.levels, self.numbers)
+        rows = self.problem.rows(self.levels, [])
         numbered = {
             name: pd.Categorical.from_codes(
                 cells.cat.codes.astype(np.intp) + 1, pd.RangeIndex(len(cells.cat.categories) + 1)
@@ -146,8 +146,11 @@ class Case:
         }
         # LightGBM keeps seven digits of a label, which a large offset would use up. R² ignores the shift.
         y = rows.y - rows.y.mean() if self.task == "regression" else rows.y
+        # Trees need only the order of numbers, and their codes take half the memory.
+        ranks = [np.where(codes == BLANK_CODE, np.nan, codes) for codes in (self.coded[n].codes for n in self.numbers)]
+        numbers: Any = np.array(ranks, np.float32).T if ranks else None
         return ModelData(
-            Rows(pd.DataFrame(numbered, rows.levels.index), y, rows.numbers), self.task, self.problem.target_name
+            Rows(pd.DataFrame(numbered, rows.levels.index), y, numbers), self.task, self.problem.target_name
         )
 
 

@@ -3,14 +3,13 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import cpu_count
 from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
@@ -24,6 +23,7 @@ from leakgauge.data.sample import Indices
 from leakgauge.data.splits import Fold, random_splitter
 from leakgauge.evaluation.folds import forward_folds
 from leakgauge.evaluation.metrics import score
+from leakgauge.evaluation.parallel import in_threads
 
 HALVES = 24
 """A score on a random half of the rows differs from the whole's about as much as the whole's does from the truth."""
@@ -48,17 +48,14 @@ class Scoreboard:
         """Asking for several at once keeps every core busy."""
         folds = {scenario: self._folds(scenario) for scenario in scenarios if scenario not in self._known}
         self.model.frame  # noqa: B018  decided once, before the threads start
-        # LightGBM releases the interpreter's lock, and threads share the table.
-        pool = ThreadPoolExecutor(cpu_count())
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                fits = {
-                    key: [pool.submit(self._fold_estimate, key, *fold) for fold in own] for key, own in folds.items()
-                }
-                for scenario, own in fits.items():
-                    self._known[scenario] = Estimate.mean([(fit.result(), self._advance())[0] for fit in own])
-        finally:
-            pool.shutdown(cancel_futures=True)
+        jobs = [partial(self._fold_estimate, scenario, *fold) for scenario, own in folds.items() for fold in own]
+        estimates = []
+        with warnings.catch_warnings(action="ignore"):
+            for estimate in in_threads(jobs, len(self._y)):
+                estimates.append(estimate)
+                self._advance()
+        in_turn = iter(estimates)
+        self._known |= {scenario: Estimate.mean(list(islice(in_turn, len(own)))) for scenario, own in folds.items()}
         return [self._known[scenario] for scenario in scenarios]
 
     def with_seen_rows(self, scenario: Scenario, share: float) -> Estimate:

@@ -1,14 +1,24 @@
 """A parallel map for the Python API, which must work from notebooks, unguarded scripts and with lambdas."""
 
+import operator
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, cpu_count, delayed, parallel_config
 
 Answer = TypeVar("Answer")
+ROWS_IN_FLIGHT = 2_000_000
+"""Each job holds an encoded copy of the rows, so a long table gets fewer threads than a large machine has cores."""
+
+
+def in_threads(jobs: Iterable[Callable[[], Answer]], rows: int) -> Iterator[Answer]:
+    """For jobs that spend their time in NumPy or LightGBM. Unlike processes, threads share the table."""
+    with ThreadPoolExecutor(min(cpu_count(), max(ROWS_IN_FLIGHT // rows, 2))) as pool:
+        yield from pool.map(operator.call, jobs)
 
 
 def in_processes(jobs: Iterable[Callable[[], Answer]]) -> Iterator[Answer]:

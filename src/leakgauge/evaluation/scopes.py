@@ -39,26 +39,26 @@ class FoldFeatures:
 
 def encode_folds(sample: Sample, encoding: Encoding, folds: Sequence[Fold], inner: Any) -> Iterator[FoldFeatures]:
     """Yield each fold's features. `inner` is the splitter that `cross_fitted` uses."""
-    development = sample.development
     if encoding.scope == "before_split":
-        encoder = clone(encoding.encoder, safe=False)
-        features = _features(encoder.fit_transform(development.levels, development.y), development)
-        holdout = _transform(encoder, sample.holdout)
-        for training, validation in folds:
-            yield FoldFeatures(features[training], features[validation], holdout)
-        return
-    for training, validation in folds:
-        rows = development.take(training)
-        encoder = clone(encoding.encoder, safe=False)
-        if encoding.scope == "in_fold":
-            encoded = encoder.fit_transform(rows.levels, rows.y)
-        else:
-            encoded = _cross_fit(encoder, rows, inner)
-        yield FoldFeatures(
-            _features(encoded, rows),
-            _transform(encoder, development.take(validation)),
-            _transform(encoder, sample.holdout),
-        )
+        features, holdout = _encode_all(sample, encoding)
+        yield from (FoldFeatures(features[training], features[validation], holdout) for training, validation in folds)
+    else:
+        yield from (_encode_fold(sample, encoding, fold, inner) for fold in folds)
+
+
+# These two return before the learner starts, which frees their encoders and their copies of the rows.
+def _encode_all(sample: Sample, encoding: Encoding) -> tuple[Features, Features]:
+    encoder, rows = clone(encoding.encoder, safe=False), sample.development
+    return _features(encoder.fit_transform(rows.levels, rows.y), rows), _transform(encoder, sample.holdout)
+
+
+def _encode_fold(sample: Sample, encoding: Encoding, fold: Fold, inner: Any) -> FoldFeatures:
+    encoder, rows = clone(encoding.encoder, safe=False), sample.development.take(fold[0])
+    encoded = (
+        encoder.fit_transform(rows.levels, rows.y) if encoding.scope == "in_fold" else _cross_fit(encoder, rows, inner)
+    )
+    validation = _transform(encoder, sample.development.take(fold[1]))
+    return FoldFeatures(_features(encoded, rows), validation, _transform(encoder, sample.holdout))
 
 
 def _cross_fit(encoder: Any, rows: Rows, inner: Any) -> Any:

@@ -1,7 +1,7 @@
 """The fits of an audit, all through `measure_gap`, and the sums over them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,10 +20,12 @@ from leakgauge.data.sample import Rows, Sample
 from leakgauge.data.structure import Structure
 from leakgauge.evaluation.gap import Scores, measure_gap
 from leakgauge.evaluation.learners import Learner, leaf_rows
-from leakgauge.evaluation.parallel import in_processes
+from leakgauge.evaluation.parallel import in_processes, in_threads
 from leakgauge.evaluation.statistics import t_interval
 
 WORKER_START_SECONDS = 3
+LEAST_THREADED_ROWS = 200_000
+"""From here little of a fit holds the interpreter's lock, and a worker's copy of the table is dear."""
 COLUMN_JOB_SECONDS = 1.5
 """Columns share a job, and with it the cutting of a split, up to this long."""
 
@@ -68,7 +70,11 @@ def measure(
         for index, each in enumerate(split_seeds(seed, effort.column_splits))
         for start in range(0, len(names), step)
     ]
-    series = _run(jobs, progress, in_parallel=effort.cpu_seconds > 2 * WORKER_START_SECONDS)
+    if (rows := len(data.rows.y)) >= LEAST_THREADED_ROWS:
+        outcomes = in_threads(jobs, rows)
+    else:
+        outcomes = in_processes(jobs) if effort.cpu_seconds > 2 * WORKER_START_SECONDS else (job() for job in jobs)
+    series = _collect(outcomes, lambda done: progress(done, len(jobs)))
     judgements = judge({name: series[name, "naive"].gaps for name in names})
     columns = {}
     for name in names:
@@ -80,13 +86,11 @@ def measure(
     return Inflation(columns, _table_scores({name: series[None, name] for name in pipelines}), effort, seed)
 
 
-def _run(
-    jobs: Sequence[Callable[[], Outcome]], progress: Callable[[int, int], object], *, in_parallel: bool
-) -> dict[Fitted, SplitScores]:
-    progress(0, len(jobs))
+def _collect(outcomes: Iterable[Outcome], progress: Callable[[int], object]) -> dict[Fitted, SplitScores]:
+    progress(0)
     scores = defaultdict(list)
-    for done, outcome in enumerate(in_processes(jobs) if in_parallel else (job() for job in jobs), start=1):
-        progress(done, len(jobs))
+    for done, outcome in enumerate(outcomes, start=1):
+        progress(done)
         for key, found in outcome:
             scores[key].append((found.cv_score, found.holdout_score))
     return {key: SplitScores(*np.transpose(pairs)) for key, pairs in scores.items()}
