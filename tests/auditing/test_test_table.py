@@ -41,3 +41,10 @@ def test_a_column_that_the_test_table_lacks_leaves_the_honest_score():
     report = fitted(TRAINING, test=FRESH.drop(columns="plan"))
     assert alarms(report) == {("shift", "plan")}
     assert report.honest_score == fitted(TRAINING, exclude=["plan"]).apparent_score
+
+
+def test_a_column_that_the_test_table_leaves_blank_hides_no_copy():
+    frame = noise().assign(day=pd.date_range("2024-01-13", periods=40).repeat(10))
+    report = audit(frame[:300], "y", test=frame[200:].assign(day=None, a=None), quick=True)
+    (overlap,) = (finding for finding in report.findings if finding.kind == "overlap")
+    assert overlap.evidence.startswith("100 of the 200 test rows")

@@ -27,7 +27,8 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding]:
 
 def _rows(case: Case, measured: Measurements) -> Iterator[Finding]:
     columns, training = [case.stacked[c.name] for c in case.features if c.name in case.stacked], len(case.table)
-    if not columns:
+    # A column that the test table leaves blank, or spells unreadably, would hide every copy.
+    if not (columns := [column for column in columns if column.codes[training:].any()]):
         return
     # An ID of the training table stays an ID, however often the test table repeats it.
     copies = copies_among([c for c in columns if not case.coded[c.name].is_identifier] or columns)
