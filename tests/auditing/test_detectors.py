@@ -169,3 +169,16 @@ def test_flags_that_set_one_of_several_classes_are_one_finding():
     frame = orders(ROWS, "multiclass").drop(columns="ticket")
     flags = {f"f{cause}": (frame["y"] == "high") & (CHANCE[0] * 4 // 1 == cause) for cause in range(4)}
     assert alarms(fitted(frame.assign(**flags))) == {("proxy", *flags)}
+
+
+def test_an_amount_that_the_rows_are_sorted_by_is_no_entity():
+    rng = np.random.default_rng(0)
+    age = np.sort(rng.integers(18, 45, ROWS))
+    assert not audit(noise(ROWS).assign(age=age, y=age + 6 * rng.normal(size=ROWS)), "y", quick=True).findings
+
+
+def test_a_curved_copy_takes_no_innocent_column_with_it():
+    rng = np.random.default_rng(0)
+    log = rng.normal(10, 0.15, ROWS)
+    frame = noise(ROWS).assign(income=np.exp(log), bend=(log - 10) ** 2 + rng.normal(size=ROWS) / 500, y=log)
+    assert alarms(audit(frame, "y", quick=True)) == {("proxy", "income")}

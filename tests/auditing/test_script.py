@@ -51,6 +51,7 @@ def with_a_rare_class():
         (orders(120), {"task": "multiclass", "seed": np.int64(1)}),
         (with_a_new_class(), {"time": "day"}),
         (tripled(orders(150)), {}),
+        (tripled(orders(90, "multiclass").assign(y=lambda rows: rows["y"].mask(rows.index < 4, "odd"))), {}),
         (speakers(), {}),
         (weeks().pipe(in_parts), {}),
         (orders().assign(refund=lambda rows: rows["y"].str.upper()), {"metric": "accuracy"}),
@@ -62,7 +63,15 @@ def with_a_rare_class():
     ids=[
         *("binary", "tiny", "columns", "rare class", "rare class and groups", "groups", "time", "groups and time"),
         *("four groups", "three times", "two classes as multiclass", "a class new in the holdout"),
-        *("copies", "a stem", "parts of a date", "a proxy and a metric", "many classes", "a model"),
+        *(
+            "copies",
+            "a class of copies",
+            "a stem",
+            "parts of a date",
+            "a proxy and a metric",
+            "many classes",
+            "a model",
+        ),
         *("margins for three classes", "margins and a metric"),
     ],
 )

@@ -205,4 +205,6 @@ def _require_auditable(problem: Problem, features: list[str]) -> None:
         raise InputError(
             f"too few rows of class {listed(rare)} in the target {name!r}: "
             f"an audit needs two classes of at least {LEAST_CLASS_ROWS} rows"
+            + "; if it is an amount, set the task to regression"
+            * (len(classes) > 2 and problem.table[name].holds_numbers)
         )

@@ -77,6 +77,11 @@ class Tally:
         middle = (column.counts[1:].cumsum() - column.counts[1:] / 2) / column.counts[1:].sum()
         return np.asarray(np.append(BLANK_CODE, cuts.searchsorted(middle) + 1)[column.codes])
 
+    def explained_by_ranges(self, column: CodedColumn) -> float:
+        """With a few neighbouring values joined, which costs an amount little and a code most of what it tells."""
+        step = max(4, -(-column.distinct // (2 * BINS)))
+        return self.explained((column.codes + step - 1) // step).share
+
     def acts_as_code(self, column: CodedColumn) -> bool:
         """Whether whole numbers predict by which they are, and not by how large: neighbouring values are unalike."""
         if not column.is_whole or column.distinct <= MOST_ORDINAL_VALUES:
@@ -84,8 +89,7 @@ class Tally:
         by_value = self.explained(column.codes)
         if not by_value.is_clear:
             return False
-        step = max(4, -(-column.distinct // (2 * BINS)))
-        by_range = max(self.explained((column.codes + step - 1) // step).share, self.explained_by(column).share)
+        by_range = max(self.explained_by_ranges(column), self.explained_by(column).share)
         return by_value.share > max(2 * by_range, by_range + CLEAR * by_value.error)
 
     @cached_property

@@ -41,6 +41,12 @@ class _Script:
         self._levels = [column.name for column in used if column.name in case.encoded]
         self._numbers = [column.name for column in used if column.name not in case.encoded]
         self._dates = [] if given else [name for name in self._numbers if case.coded[name].is_date]
+        is_irregular = scenario.entity or scenario.timeline or scenario.copies or self._gives_margins
+        self._needs_scorer = (
+            case.task == "multiclass"
+            and not case.options.metric
+            and bool(is_irregular or min(case.data.class_rows) < LEAST_CLASS_ROWS or len(case.problem.classes) == 2)
+        )
         self._as_codes = case.options.model is None and uses_own_categories(case) and bool(self._levels)
 
     def text(self, path: str | None) -> str:
@@ -79,6 +85,9 @@ class _Script:
         if path is None:
             yield "# `frame` is the DataFrame that you audited."
         yield f"table = {self._use('leakgauge', 'read_table')}({'frame' if path is None else repr(path)}{arguments})"
+        if self._needs_scorer:
+            counts = f"table[{case.options.target!r}].value_counts()"
+            yield f"common = {counts}.loc[lambda rows: rows >= {LEAST_CLASS_ROWS}].index"
         if scenario.copies:
             yield "# Keep the first of each set of copies."
             yield from _listed("compared", scenario.copies.compared)
@@ -183,9 +192,7 @@ class _Script:
         if scenario.entity or scenario.timeline or scenario.copies:
             yield "folds = [fold for fold in folds if all(y.iloc[rows].nunique() > 1 for rows in fold)]"
         scoring = repr(case.options.metric or SCORING[case.task])
-        is_irregular = scenario.entity or scenario.timeline or min(case.data.class_rows, default=0) < LEAST_CLASS_ROWS
-        needs_own_scorer = is_irregular or len(case.problem.classes) == 2 or self._gives_margins
-        if case.task == "multiclass" and not case.options.metric and needs_own_scorer:
+        if self._needs_scorer:
             scoring = "one_vs_rest_auc"
             yield from self._scorer()
         params = ""
@@ -203,7 +210,6 @@ class _Script:
 
     def _scorer(self) -> Iterator[str]:
         auc = self._use("sklearn.metrics", "roc_auc_score")
-        yield f"common = y.value_counts().loc[lambda rows: rows >= {LEAST_CLASS_ROWS}].index"
         yield "\n\ndef one_vs_rest_auc(fitted, X, y):"
         yield '    """As "roc_auc_ovr", which fails when a fold lacks a class or a model gives no probabilities."""'
         yield "    X, y = X[y.isin(common)], y[y.isin(common)]"

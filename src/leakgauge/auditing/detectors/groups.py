@@ -68,8 +68,16 @@ def _candidates(case: Case, measured: Measurements) -> Iterator[tuple[float, Cod
             level_rows = len(codes) / column.distinct
             is_category = level_rows > (MANY_ROWS if column.distinct < FEW_LEVELS else column.distinct)
             is_shared = told.is_clear and told.share >= (SHARED_IN_A_CATEGORY if is_category else SHARED)
-            if is_shared and (column.numbers is None or case.tally.acts_as_code(column) or is_numbered_in_turn(column)):
+            if is_shared and not _is_amount(case, column, told.share):
                 yield told.share, column, stem
+
+
+def _is_amount(case: Case, column: CodedColumn, share: float) -> bool:
+    if column.numbers is None or case.tally.acts_as_code(column):
+        return False
+    # In a table that is sorted by age, the ages too are numbered in turn.
+    is_smooth = share < min(MOSTLY_SHARED, 1.3 * case.tally.explained_by_ranges(column))
+    return is_smooth or not is_numbered_in_turn(column)
 
 
 def _example(case: Case, name: str, stem: str) -> str:

@@ -27,7 +27,7 @@ from leakgauge.findings.wording import quoted
 
 DECIDES = {"binary": 0.95, "multiclass": 0.95, "regression": 0.97}
 """The share of the target that one column must explain to count as its copy."""
-GAP_DECIDES = 0.85
+EXACTLY, GAP_DECIDES = 0.997, 0.85
 MOST_LEADS = 6
 LEAST_COVERAGE = 0.08
 SAMPLED_ROWS = 20_000
@@ -35,10 +35,13 @@ SAMPLED_ROWS = 20_000
 
 def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
     columns = [column for column in case.suspects if column.name not in measured.named]
+    copies = {column.name: evidence for column in columns if (evidence := _as_copy(case, column))}
+    # A formula would bend an exact copy into shape with the help of innocent columns.
+    columns = [c for c in columns if c.name not in copies or case.tally.explained_by(c).share < EXACTLY]
     while found := find_formula(case, columns):
         yield suspect(*found, is_telling=True, least_errors=0)
         columns = [column for column in columns if column.name not in found[0]]
-    copies = {column.name: evidence for column in columns if (evidence := _as_copy(case, column))}
+        copies = {name: evidence for name, evidence in copies.items() if name not in found[0]}
     groups = [[name] for name in copies] if len(copies) < MOST_LEADS else [list(copies)]
     for names in groups:
         more = f" So do {len(names) - 1} other columns." if names[1:] else ""
