@@ -182,3 +182,17 @@ def test_a_curved_copy_takes_no_innocent_column_with_it():
     log = rng.normal(10, 0.15, ROWS)
     frame = noise(ROWS).assign(income=np.exp(log), bend=(log - 10) ** 2 + rng.normal(size=ROWS) / 500, y=log)
     assert alarms(audit(frame, "y", quick=True)) == {("proxy", "income")}
+
+
+def test_the_days_of_a_smooth_series_are_drift_and_no_copies():
+    shop, day = np.divmod(np.arange(900), 300)
+    y = 100 + np.random.default_rng(0).normal(size=(3, 300)).cumsum(axis=1).ravel() / 3 + 20 * np.sin(day / 70 + shop)
+    days = pd.Timestamp("2023-01-01") + pd.to_timedelta(day, "D")
+    assert alarms(fitted(pd.DataFrame({"day": days, "shop": np.array(list("abc"))[shop], "y": y}))) == {("time", "day")}
+
+
+def test_a_perfect_score_is_suspect_if_it_rests_on_two_columns_and_not_on_all():
+    cells = pd.DataFrame(np.random.default_rng(0).choice(list("xo"), (1000, 5))).add_prefix("cell")
+    assert not alarms(fitted(cells.assign(y=(cells == "x").sum(axis=1) >= 3)))
+    keyed = SOUND["binary"].assign(key=(CHANCE[0] < 0.4) * 1, sealed=((CHANCE[0] < 0.4) ^ IS_YES) * 1)
+    assert ("proxy", "sealed") in alarms(fitted(keyed))

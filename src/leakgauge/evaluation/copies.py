@@ -205,6 +205,9 @@ def _close_pairs(columns: Sequence[CodedColumn], rows: Indices) -> tuple[Pairs, 
     radius = 1.5 * np.quantile(nearest[is_near, 0], 0.9)
     found = KDTree(points).query(points, k=4, distance_upper_bound=radius)[1]
     one, rank = np.nonzero(found < np.arange(len(rows))[:, None])
+    # Copies huddle in small sets. The days of a series are each close to the next, and form a chain.
+    sets = _joined(np.arange(len(rows)), [(one, found[one, rank])])
+    one, rank = (part[np.bincount(sets)[sets[one]] <= NEIGHBOURS] for part in (one, rank))
     return (rows[one], rows[found[one, rank]]), (rows[probed[is_near].repeat(3)], rows[beyond[is_near].ravel()])
 
 

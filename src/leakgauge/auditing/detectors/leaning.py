@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leakgauge.auditing.case import Case
 from leakgauge.auditing.detectors.proxy import suspect
-from leakgauge.auditing.leads import CLEAR, LARGE, Lead, sized
+from leakgauge.auditing.leads import CLEAR, LARGE, SMALL, Lead, sized
 from leakgauge.auditing.measurements import Measurements
 from leakgauge.auditing.scenario import without
 from leakgauge.findings.finding import Finding
@@ -23,10 +23,14 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding | Lead]:
     alone = {column.name: case.tally.explained_by(column) for column in columns}
     by_count = sorted((name for name in alone if alone[name].is_clear), key=lambda name: -alone[name].share)
     by_gain = sorted((name for name in alone if name in honest.gains), key=lambda name: -honest.gains[name])
-    names = list(dict.fromkeys([*by_count[:1], *by_gain, *by_count]))[:TRIED]
-    for name, rest in zip(names, board.measure([measured.honest | without(name) for name in names]), strict=True):
+    is_perfect = honest.usual[0] >= NEARLY_PERFECT
+    names = list(dict.fromkeys([*by_count[:1], *by_gain, *by_count]))[: TRIED + 1 if is_perfect else TRIED]
+    rests = board.measure([measured.honest | without(name) for name in names])
+    # A game or a simulation is decided by all its columns together, and a leak by one or two.
+    rests_on_few = is_perfect and not all((honest - rest).exceeds(SMALL, 1) for rest in rests)
+    for name, rest in zip(names[:TRIED], rests, strict=False):
         effect, shown = honest - rest, quoted([name])
-        if honest.usual[0] >= NEARLY_PERFECT and effect.exceeds(LARGE, 2) and name not in measured.named:
+        if rests_on_few and effect.exceeds(LARGE, 2) and name not in measured.named:
             evidence = f"With other columns, {shown} gives {quoted([case.options.target])} away almost exactly."
             yield suspect([name], evidence, least_effect=LARGE)
         elif effect.exceeds(CLEAR, 1):
