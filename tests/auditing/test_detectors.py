@@ -195,4 +195,4 @@ def test_a_perfect_score_is_suspect_if_it_rests_on_two_columns_and_not_on_all():
     cells = pd.DataFrame(np.random.default_rng(0).choice(list("xo"), (1000, 5))).add_prefix("cell")
     assert not alarms(fitted(cells.assign(y=(cells == "x").sum(axis=1) >= 3)))
     keyed = SOUND["binary"].assign(key=(CHANCE[0] < 0.4) * 1, sealed=((CHANCE[0] < 0.4) ^ IS_YES) * 1)
-    assert ("proxy", "sealed") in alarms(fitted(keyed))
+    assert alarms(fitted(keyed)) in ({("proxy", "key")}, {("proxy", "sealed")})

@@ -191,24 +191,31 @@ def _close_pairs(columns: Sequence[CodedColumn], rows: Indices) -> tuple[Pairs, 
     points = _points(columns, rows, rng)
     norms = np.einsum("ij,ij->i", points, points)
     probed = rng.permutation(len(rows))[: np.clip(PROBED_PAIRS // len(rows), 40, PROBED_ROWS)]
-    nearest, beyond = np.empty((len(probed), 2)), np.empty((len(probed), 3), np.intp)
+    nearest, beyond = np.empty((len(probed), NEIGHBOURS)), np.empty((len(probed), 3), np.intp)
     for place, row in enumerate(probed):
         around = np.argpartition(norms - 2 * (points @ points[row]), NEIGHBOURS)[: NEIGHBOURS + 1]
         distances = np.linalg.norm(points[around] - points[row], axis=1)
-        nearest[place], beyond[place] = np.sort(distances)[[1, -1]], around[distances.argsort()[2:5]]
-    is_near, is_within_twice = (nearest[:, 0] < reach * nearest[:, 1] for reach in (NEAR, 2 * NEAR))
+        nearest[place], beyond[place] = np.sort(distances)[1:], around[distances.argsort()[2:5]]
+    is_near, is_within_twice = (nearest[:, 0] < reach * nearest[:, -1] for reach in (NEAR, 2 * NEAR))
     # Any smooth spread has at least as many neighbours in the next ring out.
     if is_near.sum() < max(0.03 * len(probed), 5, 2 * (is_within_twice.sum() - is_near.sum())):
+        return none, none
+    if not _huddle(nearest):
         return none, none
     from scipy.spatial import KDTree
 
     radius = 1.5 * np.quantile(nearest[is_near, 0], 0.9)
     found = KDTree(points).query(points, k=4, distance_upper_bound=radius)[1]
     one, rank = np.nonzero(found < np.arange(len(rows))[:, None])
-    # Copies huddle in small sets. The days of a series are each close to the next, and form a chain.
-    sets = _joined(np.arange(len(rows)), [(one, found[one, rank])])
-    one, rank = (part[np.bincount(sets)[sets[one]] <= NEIGHBOURS] for part in (one, rank))
     return (rows[one], rows[found[one, rank]]), (rows[probed[is_near].repeat(3)], rows[beyond[is_near].ravel()])
+
+
+def _huddle(distances: NDArray[np.float64]) -> bool:
+    """Along one amount every row has a close neighbour, but then just as many lie in the ring around those."""
+    shares = (distances / distances[:, -1:].clip(min=1e-30)).ravel()
+    rings = np.histogram(shares[shares > 0], [0, *(NEAR * 2.0 ** np.arange(-5, 2))])[0]
+    inner, around = rings.cumsum()[:-1], rings[1:]
+    return bool((inner > 1.5 * around + 3 * np.sqrt(around + 1)).any())
 
 
 def _points(columns: Sequence[CodedColumn], rows: Indices, rng: np.random.Generator) -> NDArray[np.float32]:
