@@ -196,3 +196,9 @@ def test_a_perfect_score_is_suspect_if_it_rests_on_two_columns_and_not_on_all():
     assert not alarms(fitted(cells.assign(y=(cells == "x").sum(axis=1) >= 3)))
     keyed = SOUND["binary"].assign(key=(CHANCE[0] < 0.4) * 1, sealed=((CHANCE[0] < 0.4) ^ IS_YES) * 1)
     assert alarms(fitted(keyed)) in ({("proxy", "key")}, {("proxy", "sealed")})
+
+
+def test_one_calm_period_does_not_decide_the_honest_score():
+    frame = weeks().sort_values("day", ignore_index=True)
+    calm = frame.assign(y=frame["y"].mask(frame.index >= 800, frame["y"] / 100))
+    assert fitted(calm, time="day").honest_score > -0.5

@@ -9,7 +9,7 @@ import numpy as np
 from leakgauge.auditing.case import LEAST_CLASS_ROWS, Case
 from leakgauge.auditing.measurements import Measurements
 from leakgauge.auditing.scenario import Scenario
-from leakgauge.auditing.sizing import FOLDS, MOST_STRATIFIED_GROUPS, model_settings, uses_own_categories
+from leakgauge.auditing.sizing import FOLDS, MOST_STRATIFIED_GROUPS, model_settings, pools_folds, uses_own_categories
 from leakgauge.loading import load_object
 
 WIDTH = 100
@@ -195,11 +195,16 @@ class _Script:
         if self._needs_scorer:
             scoring = "one_vs_rest_auc"
             yield from self._scorer()
+        if is_pooled := pools_folds(case, scenario) and not case.options.metric:
+            scoring = "'neg_mean_squared_error'"
         params = ""
         if self._as_codes:
             yield "params = {'lgbmclassifier__categorical_feature': list(range(len(levels)))}"
             params = ", params=params"
         yield f"scores = {self._use(splitters, 'cross_val_score')}(pipeline, X, y, cv=folds, scoring={scoring}{params})"
+        if is_pooled:
+            yield "# R² against the variance of all the scored rows, so that one calm period does not decide it."
+            yield f"scores = 1 + scores / {self._pandas()}.concat(y.iloc[rows] for _, rows in folds).var(ddof=0)"
         yield "print(scores.mean())"
         yield f"pipeline.fit(X, y{', **params' * self._as_codes})"
 

@@ -18,8 +18,8 @@ from leakgauge.auditing.estimate import Estimate
 from leakgauge.auditing.model import Model, Predictions
 from leakgauge.auditing.named_metric import Scoring, named_metric
 from leakgauge.auditing.scenario import Scenario
-from leakgauge.auditing.sizing import FOLDS, MOST_STRATIFIED_GROUPS, fit_seconds, model_shape
-from leakgauge.data.sample import Indices
+from leakgauge.auditing.sizing import FOLDS, MOST_STRATIFIED_GROUPS, fit_seconds, model_shape, pools_folds
+from leakgauge.data.sample import Floats, Indices
 from leakgauge.data.splits import Fold, random_splitter
 from leakgauge.evaluation.folds import forward_folds
 from leakgauge.evaluation.metrics import score
@@ -48,7 +48,7 @@ class Scoreboard:
         """Asking for several at once keeps every core busy."""
         folds = {scenario: self._folds(scenario) for scenario in scenarios if scenario not in self._known}
         self.model.frame  # noqa: B018  decided once, before the threads start
-        jobs = [partial(self._fold_estimate, scenario, *fold) for scenario, own in folds.items() for fold in own]
+        jobs = [partial(self._fold_estimate, key, *fold, own) for key, own in folds.items() for fold in own]
         estimates = []
         with warnings.catch_warnings(action="ignore"):
             for estimate in in_threads(jobs, len(self._y)):
@@ -62,10 +62,10 @@ class Scoreboard:
         """The score if this share of the scored rows had been trained on."""
         rng, estimates = np.random.default_rng(self._case.options.seed), []
         with warnings.catch_warnings(action="ignore"):
-            for training, scored in self._folds(scenario):
+            for training, scored in (folds := self._folds(scenario)):
                 is_swapped = rng.random(len(scored)) < share
                 mixed = np.where(is_swapped, rng.choice(training, len(scored)), scored)
-                estimates.append(self._fold_estimate(scenario, training, mixed))
+                estimates.append(self._fold_estimate(scenario, training, mixed, folds))
                 self._advance()
         return Estimate.mean(estimates)
 
@@ -98,23 +98,38 @@ class Scoreboard:
             min(FOLDS, entities), shuffle=True, random_state=seed
         )
 
-    def _fold_estimate(self, scenario: Scenario, training: Indices, scored: Indices) -> Estimate:
+    def _fold_estimate(self, scenario: Scenario, training: Indices, scored: Indices, folds: Sequence[Fold]) -> Estimate:
         predictions = self.model.predict(scenario, training, scored)
         usual = self._scores(self._usual_metric, predictions, scored, self._halves[scored])
+        is_pooled = pools_folds(self._case, scenario)
+        if is_pooled:
+            usual = self._pooled(usual, scored, folds, self._halves)
         if self._metric is None and scenario.entity is None:
             return Estimate(usual, usual, predictions.gains)
         # Rows of one entity are not independent, so they share their halves.
-        units = scored if scenario.entity is None else scenario.entity.codes[scored] % len(self._halves)
-        shown = self._scores(self._metric or self._usual_metric, predictions, scored, self._halves[units])
+        halves = self._halves if scenario.entity is None else self._halves[scenario.entity.codes % len(self._halves)]
+        shown = self._scores(self._metric or self._usual_metric, predictions, scored, halves[scored])
+        if is_pooled and self._metric is None:
+            shown = self._pooled(shown, scored, folds, halves)
         return Estimate(shown, usual, predictions.gains)
+
+    def _pooled(self, r2: Floats, scored: Indices, folds: Sequence[Fold], halves: Indices) -> Floats:
+        """A fold's R², against the variance of all the folds' scored rows in place of its own."""
+        own, pooled = (
+            np.array([self._y[rows][mask].var() for mask in self._masks(rows, halves[rows])])
+            for rows in (scored, np.concatenate([rows for _, rows in folds]))
+        )
+        return np.asarray(1 - (1 - r2) * own / pooled)
+
+    def _masks(self, scored: Indices, halves: Indices) -> list[NDArray[np.bool_]]:
+        kept = self._is_scored[scored]
+        return [kept, *(kept & (halves >> half & 1 > 0) for half in range(HALVES))]
 
     def _scores(
         self, metric: Scoring, predictions: Predictions, scored: Indices, halves: Indices
     ) -> NDArray[np.float64]:
         """On all the scored rows, and then on each half."""
-        kept = self._is_scored[scored]
-        masks = [kept, *(kept & (halves >> half & 1 > 0) for half in range(HALVES))]
-        y = self._y[scored]
+        y, masks = self._y[scored], self._masks(scored, halves)
         return np.array([metric(y[mask], predictions.values[mask]) if mask.any() else math.nan for mask in masks])
 
     def _usual_metric(self, y: NDArray[Any], predicted: NDArray[Any]) -> float:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from leakgauge.auditing.case import Case
+from leakgauge.auditing.scenario import Scenario
 from leakgauge.evaluation.learners import DEFAULT_LEAF_ROWS, leaf_rows
 
 FOLDS = 5
@@ -34,6 +35,11 @@ def lightgbm_settings(rows: int, features: int, trees: int, *, sampled: bool = T
 def uses_own_categories(case: Case) -> bool:
     """Target encoding gives a feature for each class, so with many the model takes level codes itself."""
     return len(case.problem.classes) > MOST_ENCODED_CLASSES
+
+
+def pools_folds(case: Case, scenario: Scenario) -> bool:
+    """The target may barely vary in one stretch of time, whose own R² would then swamp the others'."""
+    return case.task == "regression" and scenario.timeline is not None
 
 
 def model_shape(case: Case) -> tuple[int, int, int]:
