@@ -75,7 +75,8 @@ def with_a_rare_class():
         *("margins for three classes", "margins and a metric"),
     ],
 )
-@pytest.mark.filterwarnings("error", "ignore:The least populated class")
+# LightGBM 4.6 names the columns of an array itself, and then warns that the next array lacks those names.
+@pytest.mark.filterwarnings("error", "ignore:The least populated class", "ignore:X does not have valid feature names")
 def test_the_script_prints_the_honest_score(frame, options, capsys):
     report = fitted(frame, **options)
     exec(on_one_thread(report.code), {"frame": frame})

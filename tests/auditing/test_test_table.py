@@ -26,7 +26,10 @@ def test_rows_that_are_in_both(has_target):
 def test_entities_that_are_in_both():
     frame = speakers(takes=8)
     assert ("overlap", "take") in alarms(fitted(frame[frame.index % 4 > 0], test=frame[::4]))
-    assert alarms(fitted(frame[:400], test=frame[400:])) == {("groups", "take")}
+    apart = fitted(frame[:400], test=frame[400:])
+    assert alarms(apart) == {("groups", "take")}
+    # Ten new speakers differ from the others by chance, however many rows they have.
+    assert "shift" not in {finding.kind for finding in apart.findings}
 
 
 def test_a_shift_is_an_alarm_only_where_the_score_rests_on_it():

@@ -19,6 +19,8 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding | Lead]:
     if (board := measured.board) is None:
         return
     honest = board[measured.honest]
+    if honest.usual[0] < (0 if case.task == "regression" else 0.5):  # worse than chance, so nothing to lean on
+        return
     columns = [column for column in case.suspects if column.name not in measured.honest.unused]
     alone = {column.name: case.tally.explained_by(column) for column in columns}
     by_count = sorted((name for name in alone if alone[name].is_clear), key=lambda name: -alone[name].share)

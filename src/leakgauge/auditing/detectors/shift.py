@@ -49,10 +49,13 @@ def detect(case: Case, measured: Measurements) -> Iterator[Finding]:
     used = (column for column in case.features if column.name not in {*measured.honest.unused, *case.options.trust})
     # IDs differ between any two tables.
     columns = [case.stacked[c.name] for c in used if c.name in case.stacked and not _is_serial(c)]
-    differences = {column.name: _difference(column, len(case.table), FALSE_ALARMS / len(columns)) for column in columns}
+    # The rows of one entity are alike, and together count as one draw.
+    entity, training = measured.honest.entity, len(case.table)
+    draw = 1.0 if entity is None else training / len(np.unique(entity.codes))
+    differences = {c.name: _difference(c, training, FALSE_ALARMS / len(columns), draw) for c in columns}
     shifted = sorted((name for name in differences if differences[name][0]), key=lambda name: -differences[name][0])
     apart = None if measured.board is None or not columns else _told_apart(case, columns)
-    if not shifted and (apart is None or apart < TOLD_APART + 2 / math.sqrt(min(len(case.test), len(case.table)))):
+    if not shifted and (apart is None or apart < TOLD_APART + 2 / math.sqrt(min(len(case.test), training) / draw)):
         return
     ways = "; ".join(f"{quoted([name])} {differences[name][1]}" for name in shifted[:NAMED])
     more = f"; and {len(shifted) - NAMED} more" if shifted[NAMED:] else ""
@@ -84,13 +87,13 @@ def _is_serial(column: CodedColumn) -> bool:
     return column.is_identifier and bool(np.nanmax(column.numbers) - np.nanmin(column.numbers) < 3 * column.distinct)
 
 
-def _difference(column: CodedColumn, training: int, level: float) -> tuple[float, str]:
+def _difference(column: CodedColumn, training: int, level: float, draw_rows: float) -> tuple[float, str]:
     """The share of rows that would have to move, with its description, or 0 if chance could explain it."""
     known, tested = (np.bincount(part, minlength=len(column.counts)) for part in np.split(column.codes, [training]))
     if column.numbers is not None:
         # Kolmogorov and Smirnov's distance, with blanks first, and its bound by Dvoretzky, Kiefer and Wolfowitz.
         distance = float(np.abs(known.cumsum() / known.sum() - tested.cumsum() / tested.sum()).max())
-        by_chance = math.sqrt(math.log(2 / level) / 2 * (1 / known.sum() + 1 / tested.sum()))
+        by_chance = math.sqrt(math.log(2 / level) / 2 * draw_rows * (1 / known.sum() + 1 / tested.sum()))
         is_clear = distance > max(by_chance, LEAST_DISTANCE)
         return (distance, _numbers_described(column, training, distance)) if is_clear else (0, "")
     from scipy.stats import chi2_contingency
@@ -109,7 +112,8 @@ def _difference(column: CodedColumn, training: int, level: float) -> tuple[float
     shares = table / table.sum(axis=1, keepdims=True)
     distance, used = float(np.abs(shares[0] - shares[1]).sum() / 2), table.sum(axis=0) > 0
     # A row that is alone with its level in training makes the test conservative by a factor of about two.
-    if distance < LEAST_DISTANCE or used.sum() < 2 or chi2_contingency(table[:, used] / 1.5).pvalue >= level:
+    draws = table[:, used] / 1.5 / draw_rows
+    if distance < LEAST_DISTANCE or used.sum() < 2 or chi2_contingency(draws).pvalue >= level:
         return 0, ""
     is_new = shares[1, -1] - shares[0, -1] > distance / 2
     return (
