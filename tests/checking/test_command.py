@@ -132,6 +132,6 @@ def test_names_stay_text(marked_up):
 @pytest.mark.slow
 def test_the_notebook_display(marked_up, browser_page):
     browser_page.set_content(marked_up._repr_html_())
-    assert browser_page.locator(".inflated").inner_text() == "<lambda> leaks: own label"
+    assert browser_page.locator("p.alert").inner_text() == "<lambda> leaks: own label"
     assert repr(MARKUP) in browser_page.locator("dd").all_inner_texts()
     assert browser_page.locator("tr").count() == 1 + len(marked_up.canaries)

@@ -39,7 +39,7 @@ def recovers(project, undisturbed, **how):
 
 
 def workers(process):
-    return [child for child in psutil.Process(process.pid).children(True) if "execution.worker" in str(child.cmdline())]
+    return [child for child in psutil.Process(process.pid).children(True) if "engine.worker" in str(child.cmdline())]
 
 
 def gone(processes):

@@ -116,6 +116,12 @@ class Report:
             raise InputError(f"cannot write to {folder}: {error.strerror}") from None
         return [Path(folder, name) for name in files]
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Report) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())
+
     def __repr__(self) -> str:
         from leakgauge.findings.terminal import as_text
 
