@@ -58,3 +58,8 @@ def load_object(reference: str) -> Any:
         return reduce(getattr, name.split("."), module)
     except AttributeError:
         raise InputError(f"{module.__file__} defines no {name!r}") from None
+
+
+def builds_estimator(model: object) -> bool:
+    """Whether it is a class or a function that must be called to give the estimator."""
+    return isinstance(model, type) or not hasattr(model, "fit")

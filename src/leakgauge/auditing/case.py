@@ -80,7 +80,8 @@ class Case:
 
     @property
     def left_out(self) -> list[str]:
-        return [name for name in self.problem.features if name not in {*self.levels, *self.numbers}]
+        used = {*self.levels, *self.numbers}
+        return [name for name in self.problem.features if name not in used]
 
     @property
     def rows_without_time(self) -> int:

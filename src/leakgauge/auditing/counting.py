@@ -46,6 +46,10 @@ class Tally:
         shuffled = np.random.default_rng(0).permutation(len(self.target.values))
         return shuffled[self.target.values[shuffled].argsort(kind="stable")]
 
+    def even_sample(self, rows: int) -> Indices:
+        """At least that many rows, if there are, spread evenly over the target."""
+        return self.order[:: max(len(self.order) // rows, 1)]
+
     def among(self, rows: Indices) -> "Tally":
         return Tally(replace(self.target, values=self.target.values[rows]))
 

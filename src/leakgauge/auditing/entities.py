@@ -43,8 +43,7 @@ def has_entity_shape(case: Case, column: CodedColumn) -> bool:
 
 def is_numbered_in_turn(column: CodedColumn) -> bool:
     """Entities numbered after sorting look like an amount, but their rows lie together and no number is skipped."""
-    assert column.numbers is not None
-    has_no_gaps = np.nanmax(column.numbers) - np.nanmin(column.numbers) < 1.2 * column.distinct
+    has_no_gaps = column.span < 1.2 * column.distinct
     return bool(has_no_gaps and np.count_nonzero(np.diff(column.codes)) < 1.2 * column.distinct)
 
 

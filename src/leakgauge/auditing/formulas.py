@@ -64,7 +64,7 @@ def find_rule(case: Case, columns: Sequence[CodedColumn]) -> tuple[list[str], st
 
 def _sampled(case: Case, columns: Sequence[Floats]) -> tuple[Indices, Floats]:
     """A blank part of a total is a zero."""
-    rows = case.tally.order[:: max(len(case.table) // max(SAMPLED_CELLS // max(len(columns), 100), 500), 1)]
+    rows = case.tally.even_sample(max(SAMPLED_CELLS // max(len(columns), 100), 500))
     return rows, np.nan_to_num(np.column_stack([numbers[rows] for numbers in columns]))
 
 

@@ -20,8 +20,8 @@ from leakgauge.auditing.sizing import MOST_TRAINING_ROWS, model_settings, uses_o
 from leakgauge.data.sample import Floats, Indices
 from leakgauge.encoders.target import TargetEncoder
 from leakgauge.errors import InputError
-from leakgauge.evaluation.learners import for_every_class
-from leakgauge.loading import load_object
+from leakgauge.evaluation.learners import Training, for_every_class, on_seen_classes
+from leakgauge.loading import builds_estimator, load_object
 
 TRIAL_ROWS = 300
 
@@ -47,7 +47,7 @@ class Model:
         if self.own is None or not any(hasattr(part, "steps") for part in [self.own, *self.own.get_params().values()]):
             return None
         case, features = self._case, [column.name for column in self._case.features]
-        rows = case.tally.order[:: max(len(self._y) // TRIAL_ROWS, 1)]
+        rows = case.tally.even_sample(TRIAL_ROWS)
         # The model may name a column that was excluded.
         for names in dict.fromkeys([tuple(features), tuple(case.coded)]):
             frame = _with_constant(pd.DataFrame({name: case.table[name].typed for name in names}), case.left_out)
@@ -105,25 +105,14 @@ class Model:
         )
 
     def _boost(self, known: Floats, y: NDArray[Any], categories: int, unseen: Floats) -> tuple[Floats, Floats]:
-        import lightgbm
+        from leakgauge.evaluation.learners import boosting
 
-        settings = {"seed": 0, "num_threads": 1, "force_col_wise": True, "verbose": -1} | model_settings(self._case)
-        rounds = settings.pop("n_estimators", 100)
-        if self._classes:
-            seen, y = np.unique(y, return_inverse=True)
-            settings |= (
-                {"objective": "binary"} if len(seen) <= 2 else {"objective": "multiclass", "num_class": len(seen)}
-            )
         # LightGBM keeps seven digits of a label, which a large offset would use up.
         offset = 0 if self._classes else y.mean()
-        booster = lightgbm.train(
-            settings, lightgbm.Dataset(known, y - offset, categorical_feature=[*range(categories)]), rounds
-        )
-        values = np.asarray(booster.predict(unseen, num_threads=1)) + offset
-        if self._classes:
-            shares = values if values.ndim == 2 else np.column_stack([1 - values, values])[:, : len(seen)]
-            values = for_every_class(shares, seen, self._classes)
-        return values, booster.feature_importance("gain")
+        training = Training(known, y - offset, self._case.task, 0, self._classes, categories)
+        training, finish = on_seen_classes(training) if self._classes else (training, lambda values: values + offset)
+        booster = boosting.train(training, fast_path=False, **model_settings(self._case))
+        return finish(np.asarray(booster.predict(unseen, num_threads=1))), booster.feature_importance("gain")
 
     def _predict_own(self, estimator: Any, known: Any, rows: Indices, unseen: Any) -> NDArray[Any]:
         try:
@@ -155,7 +144,7 @@ def _own_estimator(case: Case) -> Any:
     model = case.options.model
     model = load_object(model) if isinstance(model, str) else model
     try:
-        model = clone(model() if isinstance(model, type) or not hasattr(model, "fit") else model)
+        model = clone(model() if builds_estimator(model) else model)
     except TypeError as error:
         raise InputError(f"the model must be a scikit-learn estimator: {error}") from None
     if (is_classifier if case.task == "regression" else is_regressor)(model):

@@ -46,7 +46,7 @@ class _RepeatedMargins(_RepeatedClasses):
 
 
 def named_metric(case: Case, own_model: Any) -> Scoring:
-    name, y = str(case.options.metric).strip().lower(), case.problem.target.values
+    name, y = str(case.options.metric), case.problem.target.values
     names = get_scorer_names()
     if name not in names:
         near = [f"neg_{name}"] if f"neg_{name}" in names else difflib.get_close_matches(name, names, 3, 0.4)
@@ -65,7 +65,7 @@ def named_metric(case: Case, own_model: Any) -> Scoring:
             return strict(truth, predicted)
         return math.nan
 
-    rows = case.tally.order[:: max(len(y) // 1000, 1)]
+    rows = case.tally.even_sample(1000)
     try:
         with warnings.catch_warnings(action="ignore"):
             strict(y[rows], np.eye(len(case.problem.classes))[y[rows]] if case.problem.classes else y[rows])

@@ -31,6 +31,10 @@ class PureRows:
     coverage: float
     """The share of the class that they hold."""
 
+    @property
+    def is_by_blank(self) -> bool:
+        return self.condition in ("is blank", "is filled in")
+
 
 def as_classes(case: Case) -> tuple[Indices, list[str]]:
     """Numbers are split at their median."""
@@ -101,7 +105,7 @@ def _conditions(case: Case, column: CodedColumn, y: Indices) -> Iterator[tuple[s
 
 def is_the_columns_signal(case: Case, pure: PureRows) -> bool:
     """The far end of any good measurement is pure too, but there the rest of the column tells more."""
-    if pure.condition in ("is blank", "is filled in"):
+    if pure.is_by_blank:
         return True
     least = 0.8 if pure.condition.startswith("is at") else 0.6
     return case.tally.explained(pure.rows.astype(np.intp)).share >= least * case.tally.explained_by(pure.column).share

@@ -9,8 +9,8 @@ import numpy as np
 from leakgauge.auditing.case import LEAST_CLASS_ROWS, Case
 from leakgauge.auditing.measurements import Measurements
 from leakgauge.auditing.scenario import Scenario
-from leakgauge.auditing.sizing import FOLDS, MOST_STRATIFIED_GROUPS, model_settings, pools_folds, uses_own_categories
-from leakgauge.loading import load_object
+from leakgauge.auditing.sizing import FOLDS, model_settings, pools_folds, stratifies_groups, uses_own_categories
+from leakgauge.loading import builds_estimator, load_object
 
 WIDTH = 100
 SCORING = {"binary": "roc_auc", "multiclass": "roc_auc_ovr", "regression": "r2"}
@@ -100,7 +100,8 @@ class _Script:
         if self._given:
             yield from _listed("columns", self._given)
             yield "X = table[columns].copy()"
-            if dropped := [name for name in self._given if name in {*dropped, *case.left_out}]:
+            unused = {*dropped, *case.left_out}
+            if dropped := [name for name in self._given if name in unused]:
                 yield "# Your model may name these, so they are made constant. Take them out of it too."
                 yield f"for name in {dropped!r}:"
                 yield "    X[name] = X[name].dropna().iloc[0]"
@@ -162,7 +163,7 @@ class _Script:
             name = "LGBMRegressor" if self._case.task == "regression" else "LGBMClassifier"
             return f"{self._use('lightgbm', name)}({settings}verbose=-1)"
         if not isinstance(model, str):
-            return "model" + "()" * (isinstance(model, type) or not hasattr(model, "fit"))
+            return "model" + "()" * builds_estimator(model)
         source, _, name = model.rpartition(":" if ":" in model else ".")
         loaded, (first, dot, rest) = load_object(model), name.partition(".")
         found = (
@@ -170,7 +171,7 @@ class _Script:
             if source.endswith(".py")
             else self._use(source, first)
         )
-        return f"{found}{dot}{rest}" + "()" * (isinstance(loaded, type) or not hasattr(loaded, "fit"))
+        return f"{found}{dot}{rest}" + "()" * builds_estimator(loaded)
 
     def _scores(self) -> Iterator[str]:
         case, scenario = self._case, self._scenario
@@ -185,7 +186,7 @@ class _Script:
             yield f"folds = {self._use('leakgauge', 'forward_folds')}({times}{', groups' * bool(scenario.entity)})"
         else:
             count = len(case.table) if scenario.entity is None else len(np.unique(scenario.entity.codes))
-            is_stratified = case.task != "regression" and (scenario.entity is None or count <= MOST_STRATIFIED_GROUPS)
+            is_stratified = case.task != "regression" if scenario.entity is None else stratifies_groups(case, count)
             name = self._use(splitters, f"{'Stratified' * is_stratified}{'Group' * bool(scenario.entity)}KFold")
             splitter = f"{name}({min(FOLDS, count)}, shuffle=True, random_state={case.options.seed})"
             yield f"folds = list({splitter}.split(X, y{', groups' * bool(scenario.entity)}))"

@@ -13,12 +13,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
-from leakgauge.auditing.case import LEAST_CLASS_ROWS, Case
+from leakgauge.auditing.case import Case
 from leakgauge.auditing.estimate import Estimate
+from leakgauge.auditing.holdouts import strata_of
 from leakgauge.auditing.model import Model, Predictions
 from leakgauge.auditing.named_metric import Scoring, named_metric
 from leakgauge.auditing.scenario import Scenario
-from leakgauge.auditing.sizing import FOLDS, MOST_STRATIFIED_GROUPS, fit_seconds, model_shape, pools_folds
+from leakgauge.auditing.sizing import FOLDS, fit_seconds, model_shape, pools_folds, stratifies_groups
 from leakgauge.data.sample import Floats, Indices
 from leakgauge.data.splits import Fold, random_splitter
 from leakgauge.evaluation.folds import forward_folds
@@ -38,7 +39,7 @@ class Scoreboard:
         self._y = y = case.problem.target.values
         self._known: dict[Scenario, Estimate] = {}
         self._halves = np.random.default_rng(case.options.seed).integers(2**HALVES, size=len(y))
-        self._is_scored = np.bincount(y)[y] >= LEAST_CLASS_ROWS if case.problem.classes else np.ones(len(y), bool)
+        self._is_scored = strata_of(y, bool(case.problem.classes)) >= 0
         self._metric = None if case.options.metric is None else named_metric(case, self.model.own)
 
     def __getitem__(self, scenario: Scenario) -> Estimate:
@@ -93,10 +94,8 @@ class Scoreboard:
     def _splitter(self, groups: Any, entities: int, seed: int) -> Any:
         if groups is None:
             return random_splitter(self._case.task, FOLDS, seed)
-        is_stratified = self._case.task != "regression" and entities <= MOST_STRATIFIED_GROUPS
-        return (StratifiedGroupKFold if is_stratified else GroupKFold)(
-            min(FOLDS, entities), shuffle=True, random_state=seed
-        )
+        splitter = StratifiedGroupKFold if stratifies_groups(self._case, entities) else GroupKFold
+        return splitter(min(FOLDS, entities), shuffle=True, random_state=seed)
 
     def _fold_estimate(self, scenario: Scenario, training: Indices, scored: Indices, folds: Sequence[Fold]) -> Estimate:
         predictions = self.model.predict(scenario, training, scored)

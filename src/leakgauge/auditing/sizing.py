@@ -37,6 +37,10 @@ def uses_own_categories(case: Case) -> bool:
     return len(case.problem.classes) > MOST_ENCODED_CLASSES
 
 
+def stratifies_groups(case: Case, groups: int) -> bool:
+    return case.task != "regression" and groups <= MOST_STRATIFIED_GROUPS
+
+
 def pools_folds(case: Case, scenario: Scenario) -> bool:
     """The target may barely vary in one stretch of time, whose own R² would then swamp the others'."""
     return case.task == "regression" and scenario.timeline is not None

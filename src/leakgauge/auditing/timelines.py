@@ -11,6 +11,7 @@ from leakgauge.data.grammar.dates import parse_dates
 from leakgauge.data.sample import Floats
 
 YEARS = 1900, 2100
+FEW_YEARS = 15
 UNIX_SECONDS = 6.3e8, 2.2e9
 """From 1990 to 2040."""
 DAY_SECONDS = 86_400
@@ -34,7 +35,7 @@ def timelines_of(case: Case) -> Iterator[Timeline]:
                 case, column, [columns[other] for other in nearby if abs(other - place) <= NEARBY_COLUMNS]
             )
             # A year alone may be of birth. It dates the rows if they follow it, or if it spans few years.
-            if len(line.columns) > 1 or orders_rows(line) or _spans_few_years(column):
+            if len(line.columns) > 1 or orders_rows(line) or column.span < FEW_YEARS:
                 yield line
 
 
@@ -83,11 +84,6 @@ def _is_digit_date(column: CodedColumn) -> bool:
             )
             return not np.isnat(parse_dates([f"{day // 10_000}-{day // 100 % 100}-{day % 100}" for day in days])).any()
     return False
-
-
-def _spans_few_years(column: CodedColumn) -> bool:
-    assert column.numbers is not None
-    return bool(np.nanmax(column.numbers) - np.nanmin(column.numbers) < 15)
 
 
 def orders_rows(line: Timeline) -> bool:

@@ -30,6 +30,10 @@ class CodedColumn:
             return cls.of_numbers(column.name, column.numbers)
         if column.holds_clear_dates:
             return cls.of_numbers(column.name, column.times(), is_date=True)
+        return cls.of_levels(column)
+
+    @classmethod
+    def of_levels(cls, column: Column) -> "CodedColumn":
         return cls(column.name, column.levels.codes.astype(np.int32) + 1)
 
     @classmethod
@@ -63,6 +67,12 @@ class CodedColumn:
     def distinct(self) -> int:
         """Values, apart from the blank."""
         return int(np.count_nonzero(self.counts[1:]))
+
+    @property
+    def span(self) -> float:
+        """From the least of its numbers to the greatest."""
+        assert self.numbers is not None
+        return float(np.nanmax(self.numbers) - np.nanmin(self.numbers))
 
     @cached_property
     def is_whole(self) -> bool:

@@ -21,6 +21,6 @@ SCREENS: tuple[Detector, ...] = (
     time.detect,
     groups.detect,
 )
-"""These count, and run once before any fit."""
+"""These run once, before the leads are settled."""
 REVIEWS: tuple[Detector, ...] = (leaning.detect, overlap.detect, shift.detect, encoding.detect)
 """These see the honest scenario, and run again whenever one of their leads changes it."""

@@ -27,7 +27,7 @@ def detect(case: Case, measured: Measurements) -> Iterator[Lead]:
     if (named := case.options.group) is not None:
         remedy = f"Hold out whole groups of {quoted([named])}, as GroupKFold does."
         evidence = f"You named {quoted([named])} as the group, and random folds put its rows on both sides."
-        entity = as_entity(CodedColumn(named, case.table[named].levels.codes.astype(np.int32) + 1))
+        entity = as_entity(CodedColumn.of_levels(case.table[named]))
         finding = Finding("groups", "leak", evidence, remedy, (named,))
         yield Lead(finding, Scenario(entity=entity), CONTRAST, least_errors=2, is_counted=False, is_given=True)
         return

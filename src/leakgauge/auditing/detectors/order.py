@@ -61,8 +61,7 @@ def _is_sorted(case: Case, y: NDArray[np.number]) -> bool:
 
 def _is_dense(column: CodedColumn) -> bool:
     """Copies of rows repeat their number, so it need not be unique."""
-    assert column.numbers is not None
-    span = np.nanmax(column.numbers) - np.nanmin(column.numbers) + 1
+    span = column.span + 1
     once = column.is_identifier or (column.distinct >= len(column.codes) / 3 and span <= 1.01 * column.distinct)
     return bool(once and span <= DENSE * column.distinct)
 

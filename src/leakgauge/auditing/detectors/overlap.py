@@ -11,7 +11,7 @@ from leakgauge.auditing.case import Case
 from leakgauge.auditing.entities import entity_names
 from leakgauge.auditing.leads import SMALL, sized
 from leakgauge.auditing.measurements import Measurements
-from leakgauge.data.coded import CodedColumn
+from leakgauge.data.coded import NEARLY_UNIQUE, CodedColumn
 from leakgauge.evaluation.copies import copies_among
 from leakgauge.findings.finding import Finding, Severity
 from leakgauge.findings.wording import number, quoted
@@ -66,7 +66,7 @@ def _repeats_with_its_key(columns: list[CodedColumn], training: int) -> NDArray[
     rows = pd.DataFrame({place: column.codes for place, column in enumerate(columns)})
     sets = rows.groupby(list(rows), sort=False).ngroup().to_numpy()
     is_seen = np.isin(sets[training:], sets[:training])
-    key = next(column for column in columns if column.distinct >= 0.99 * training)
+    key = next(column for column in columns if column.distinct >= NEARLY_UNIQUE * training)
     # Both files may number their rows from 1, and some rows then match by chance.
     shares_key = np.isin(key.codes[training:], key.codes[:training])
     return np.asarray(is_seen & (is_seen.sum() > 0.5 * shares_key.sum()))

@@ -143,7 +143,7 @@ def _pure_leads(case: Case, columns: list[CodedColumn]) -> Iterator[Lead]:
             found = [pure for pure in found if pure not in flags]
     found = [pure for pure in found if pure.coverage >= LEAST_COVERAGE and is_the_columns_signal(case, pure)]
     for pure in sorted(found, key=lambda pure: -pure.coverage)[:MOST_LEADS]:
-        rows, by_blank = int(pure.rows.sum()), pure.condition in ("is blank", "is filled in")
+        rows, by_blank = int(pure.rows.sum()), pure.is_by_blank
         evidence = (
             f"Where {quoted([pure.column.name])} {pure.condition}, "
             f"{quoted([case.options.target])} is {labels[pure.label]} "

@@ -84,7 +84,7 @@ def _is_mostly_filled(case: Case, column: CodedColumn) -> bool:
 def _is_serial(column: CodedColumn) -> bool:
     if column.numbers is None or not column.is_whole:
         return column.is_identifier and not column.is_date
-    return column.is_identifier and bool(np.nanmax(column.numbers) - np.nanmin(column.numbers) < 3 * column.distinct)
+    return column.is_identifier and column.span < 3 * column.distinct
 
 
 def _difference(column: CodedColumn, training: int, level: float, draw_rows: float) -> tuple[float, str]:

@@ -8,11 +8,11 @@ from leakgauge.auditing.measurements import Measurements
 from leakgauge.auditing.scenario import Scenario, Timeline, without
 from leakgauge.auditing.timelines import orders_rows, timelines_of
 from leakgauge.data.coded import BLANK_CODE, CodedColumn
+from leakgauge.data.structure import LEAST_TIMES
 from leakgauge.findings.finding import Finding
 from leakgauge.findings.wording import quoted
 
 MOST_TRIED = 3
-LEAST_TIMES = 3
 CONTRAST = ("on random folds", "when each fold is later than its training rows")
 FORWARD_ERRORS = 2.3
 """Where nothing but the fits shows drift, they must show it clearly."""

@@ -1,13 +1,12 @@
 """The models that target encoding is measured with."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leakgauge.auditing.sizing import MOST_ENCODED_CLASSES
-from leakgauge.evaluation.learners import Features, Predictor, Training, boosting, for_every_class
+from leakgauge.evaluation.learners import Features, Predictor, Training, boosting, on_seen_classes
 
 
 def fit_model(training: Training, settings: dict[str, Any], columns: int) -> Predictor:
@@ -16,16 +15,9 @@ def fit_model(training: Training, settings: dict[str, Any], columns: int) -> Pre
         return boosting.fit(training, **settings)
     if training.classes > MOST_ENCODED_CLASSES and "n_estimators" in settings:
         return _each_against_the_rest(training, settings, columns)
-    seen, y = np.unique(training.y, return_inverse=True)
-    task = "binary" if len(seen) == 2 else "multiclass"
-    predict_seen = boosting.fit(replace(training, y=y, task=task, classes=len(seen)), **settings)  # type: ignore[arg-type]
-
-    def predict(features: Features) -> NDArray[Any]:
-        found = predict_seen(features)
-        shares = np.column_stack([1 - found, found]) if len(seen) == 2 else found
-        return for_every_class(shares, seen, training.classes)
-
-    return predict
+    narrowed, widen = on_seen_classes(training)
+    predict = boosting.fit(narrowed, **settings)
+    return lambda features: widen(predict(features))
 
 
 def _each_against_the_rest(training: Training, settings: dict[str, Any], columns: int) -> Predictor:

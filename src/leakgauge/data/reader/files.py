@@ -35,16 +35,8 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp874", "cp932", "cp949"),
-    *(
-        "euc-jp",
-        "gb18030",
-        "big5",
-        "koi8-r",
-        "mac-roman",
-        "iso8859-1",
-        "iso8859-2",
-        *(f"cp{n}" for n in range(1250, 1259)),
-    ),
+    *("euc-jp", "gb18030", "big5", "koi8-r", "mac-roman", "iso8859-1", "iso8859-2"),
+    *(f"cp{page}" for page in range(1250, 1259)),
 )
 """Those that tables are saved in. With the rest, such as HZ, plain ASCII could be taken for something else."""
 _STATISTICAL = {rb"HEADER RECORD\*{7}LIB": "xport", rb"\x00{12}\xc2\xea\x81\x60": "sas7bdat", rb"\$FL[23]@": "sav"}

@@ -1,7 +1,7 @@
 """A learner is a function from a `Training` to a predictor. Each has a module, so that cells digest only theirs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,6 +39,17 @@ def for_every_class(shares: NDArray[Any], seen: NDArray[Any], classes: int) -> N
     widened = np.zeros((len(shares), classes))
     widened[:, seen] = shares
     return widened
+
+
+def on_seen_classes(training: Training) -> tuple[Training, Callable[[NDArray[Any]], NDArray[np.float64]]]:
+    """With only the classes that its rows have, and a function that gives the predictions a column for every class."""
+    seen, y = np.unique(training.y, return_inverse=True)
+
+    def widen(found: NDArray[Any]) -> NDArray[np.float64]:
+        shares = found if found.ndim == 2 else np.column_stack([1 - found, found])[:, : len(seen)]
+        return for_every_class(shares, seen, training.classes)
+
+    return replace(training, y=y, task="binary" if len(seen) <= 2 else "multiclass", classes=len(seen)), widen
 
 
 def leaf_rows(rows: int) -> int:

@@ -20,6 +20,18 @@ def fit(training: Training, *, fast_path: bool = True, **changes: Any) -> Predic
 
     `fast_path` allows a single column's rows to be sorted or, under the default parameters, collapsed.
     """
+    booster = train(training, fast_path=fast_path, **changes)
+
+    def predict(features: Features) -> NDArray[Any]:
+        if _is_one_column(features):
+            values, inverse = np.unique(features[:, 0], return_inverse=True)
+            return np.asarray(booster.predict(values[:, None], num_threads=1))[inverse]
+        return np.asarray(booster.predict(features, num_threads=1))
+
+    return predict
+
+
+def train(training: Training, *, fast_path: bool, **changes: Any) -> lightgbm.Booster:
     settings: dict[str, Any] = {
         "objective": training.task,
         "num_class": training.classes if training.task == "multiclass" else 1,
@@ -41,14 +53,7 @@ def fit(training: Training, *, fast_path: bool = True, **changes: Any) -> Predic
     for _ in range(rounds):
         if booster.update():
             break
-
-    def predict(features: Features) -> NDArray[Any]:
-        if _is_one_column(features):
-            values, inverse = np.unique(features[:, 0], return_inverse=True)
-            return np.asarray(booster.predict(values[:, None], num_threads=1))[inverse]
-        return np.asarray(booster.predict(features, num_threads=1))
-
-    return predict
+    return booster
 
 
 def _is_one_column(features: Features) -> bool:
